@@ -1,0 +1,1 @@
+"""The `course` command, which builds and grades the course."""

@@ -1,0 +1,141 @@
+"""Input checks, kept here so that the algorithms read like their pseudocode.
+
+Each check names the offending argument. Those for arrays return float64, and none changes
+its input.
+"""
+
+import inspect
+import math
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robustlib.arrays import Floats
+from robustlib.errors import DegenerateError
+from robustlib.model import ModelFamily, family_name
+
+
+def positive(name: str, value: float) -> None:
+    """Require a finite number above zero."""
+    if not (isinstance(value, Real) and 0 < value < math.inf):
+        raise ValueError(f"{name} must be a finite number above 0, not {value!r}")
+
+
+def probability(name: str, value: float, *, allow_one: bool = False) -> None:
+    """Require a number between 0 and 1."""
+    if not (isinstance(value, Real) and (0 < value < 1 or (allow_one and value == 1))):
+        top = "at most 1" if allow_one else "below 1"
+        raise ValueError(f"{name} must be above 0 and {top}, not {value!r}")
+
+
+def count(name: str, value: int, *, least: int = 1) -> None:
+    """Require a whole number."""
+    if not (isinstance(value, Integral) and value >= least):
+        raise ValueError(f"{name} must be an integer of at least {least}, not {value!r}")
+
+
+def numbers(name: str, values: ArrayLike) -> Floats:
+    """Require an array of finite real numbers, with at least one axis."""
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked entries; remove those rows first")
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise TypeError("it is complex")
+        array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be an array of real numbers: {error}") from None
+    if array.ndim == 0:
+        raise ValueError(f"{name} must be an array, not {values!r}")
+    if not np.isfinite(array).all():
+        row = np.argwhere(~np.isfinite(array))[0, 0]
+        raise ValueError(f"{name} must be finite, but row {row} is {array[row]}")
+    return array
+
+
+def shaped(name: str, values: ArrayLike, *shape: int) -> Floats:
+    """Require an array of one exact shape."""
+    array = numbers(name, values)
+    if array.shape != shape:
+        raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
+    return array
+
+
+def rows(name: str, values: ArrayLike, width: int | None = None) -> Floats:
+    """Require rows of data, of shape (n, width) if a width is given."""
+    array = numbers(name, values)
+    if array.ndim == 3 and array.shape[1] == 1:  # OpenCV keeps points as (n, 1, d)
+        array = array[:, 0]
+    if width is not None and array.shape == (0,):
+        array = array.reshape(0, width)
+    if width is not None and array.shape[1:] != (width,):
+        raise ValueError(f"{name} must have shape (n, {width}), not {array.shape}")
+    return array
+
+
+def data(family: ModelFamily[Any], arrays: Sequence[ArrayLike]) -> tuple[Floats, ...]:
+    """Require the arrays that a family of models is fitted to, all of one length."""
+    widths = getattr(family, "data_widths", None) or _describe_data(family, len(arrays))
+    if len(arrays) != len(widths):
+        raise TypeError(
+            f"{family_name(family)} takes {len(widths)} data array(s) ({', '.join(widths)}), "
+            f"not {len(arrays)}"
+        )
+    checked = tuple(map(rows, widths, arrays, widths.values()))
+    if len({len(array) for array in checked}) > 1:
+        lengths = " and ".join(str(len(array)) for array in checked)
+        raise ValueError(f"{' and '.join(widths)} must be equally long, not {lengths}")
+    return checked
+
+
+def _describe_data(family: ModelFamily[Any], array_count: int) -> dict[str, None]:
+    """Name the arrays of a user's model after the parameters of its `fit`."""
+    for member in ("fit", "sample_size"):
+        if not hasattr(family, member):
+            raise TypeError(
+                f"the first argument must be a model class, such as robustlib.Line, "
+                f"but {family_name(family)} has no `{member}`"
+            )
+    parameters = inspect.signature(family.fit).parameters.values()
+    names = [
+        parameter.name
+        for parameter in parameters
+        if parameter.kind is parameter.POSITIONAL_OR_KEYWORD and parameter.name != "weights"
+    ]
+    names += [f"data[{index}]" for index in range(len(names), max(array_count, 1))]
+    return dict.fromkeys(names[: max(array_count, 1)])
+
+
+def sample_size(family: ModelFamily[Any], arrays: Sequence[Floats]) -> int:
+    """Return how many rows determine a model, and require that there are so many."""
+    size = family.sample_size(*arrays) if callable(family.sample_size) else family.sample_size
+    count("sample_size", size)
+    if len(arrays[0]) < size:
+        raise DegenerateError(
+            f"{family_name(family)} needs at least {size} rows of data, not {len(arrays[0])}"
+        )
+    return int(size)
+
+
+def weighted_data(
+    family: ModelFamily[Any], arrays: Sequence[ArrayLike], weights: ArrayLike | None
+) -> tuple[Floats, ...]:
+    """Check the input of a `fit`. Return the rows of positive weight, then their weights."""
+    checked = data(family, arrays)
+    sample_size(family, checked)
+    if weights is None:
+        return *checked, np.ones(len(checked[0]))
+    weights = shaped("weights", weights, len(checked[0]))
+    if weights.min() < 0:
+        row = weights.argmin()
+        raise ValueError(f"weights must not be negative, but row {row} is {weights[row]}")
+    used = weights > 0
+    kept = [array[used] for array in checked]
+    try:
+        sample_size(family, kept)
+    except DegenerateError as error:
+        raise DegenerateError(f"too many weights are 0: {error}") from None
+    return *kept, weights[used] / weights.max()

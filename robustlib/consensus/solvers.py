@@ -1,0 +1,116 @@
+"""The search's view of a model: hypothesise, measure, refit.
+
+There are two views. `PlainSolver` calls the model's own `fit` and `residuals`, and so works for
+any class. `CompiledSolver` runs the kernels of a built-in model. For both, errors are squared,
+and measured in thresholds: an inlier's is at most 1.
+"""
+
+from typing import Any, Generic, Protocol
+
+import numpy as np
+
+from robustlib import kernels
+from robustlib.arrays import Floats, Indices
+from robustlib.errors import FitError
+from robustlib.model import ModelFamily, ModelT, ModelT_co, family_name
+from robustlib.models.circle import Circle
+from robustlib.models.homography import Homography
+from robustlib.models.line import Line
+
+GEOMETRIES: dict[object, str] = {Line: "line", Circle: "circle", Homography: "homography"}
+
+
+class Solver(Protocol[ModelT_co]):
+    """Works on guesses, whose form is its own business, and turns one into a model at the end."""
+
+    def best_of(self, samples: Indices, bar: float) -> tuple[int, Any, float]:
+        """Return the index, guess and support of the best sample, or -1 if none beats `bar`."""
+
+    def squared_errors(self, guess: Any) -> Floats:
+        """Return the squared error of every row."""
+
+    def refit(self, guess: Any, cutoff: float) -> Any:
+        """Improve a guess on the rows within `cutoff`, giving the nearer ones more weight."""
+
+    def model(self, guess: Any) -> ModelT_co:
+        """Return the model that a guess stands for."""
+
+
+def solver_for(
+    family: ModelFamily[ModelT], data: tuple[Floats, ...], votes: Floats, threshold: float
+) -> Solver[ModelT]:
+    """Choose the solver. A subclass may change its parent's formulas, so it gets no kernels."""
+    compiled = isinstance(family, type) and family in GEOMETRIES
+    return (CompiledSolver if compiled else PlainSolver)(family, data, votes, threshold)
+
+
+class PlainSolver(Generic[ModelT]):
+    """A `Solver` whose guesses are models."""
+
+    def __init__(
+        self, family: ModelFamily[ModelT], data: tuple[Floats, ...], votes: Floats, threshold: float
+    ) -> None:
+        from robustlib.kernels import scoring
+
+        self.family, self.data, self.votes, self.threshold = family, data, votes, threshold
+        self.scoring = scoring
+
+    def best_of(self, samples: Indices, bar: float) -> tuple[int, ModelT | None, float]:
+        winner, best = -1, None
+        for index, sample in enumerate(samples):
+            try:
+                model = self.family.fit(*(array[sample] for array in self.data))
+            except (ValueError, ArithmeticError):  # the ways to say "degenerate"
+                continue
+            support = self.scoring.support(self.squared_errors(model), self.votes)
+            if support > bar:
+                winner, best, bar = index, model, support
+        return winner, best, bar
+
+    def squared_errors(self, guess: ModelT) -> Floats:
+        residuals = np.asarray(guess.residuals(*self.data), dtype=np.float64)
+        if residuals.shape != self.votes.shape:
+            raise ValueError(
+                f"{family_name(self.family)}.residuals must return one distance a row, "
+                f"of shape {self.votes.shape}, not {residuals.shape}"
+            )
+        return np.square(residuals / self.threshold)
+
+    def refit(self, guess: ModelT, cutoff: float) -> ModelT:
+        weights = self.scoring.tukey_weights(self.squared_errors(guess), cutoff)
+        near = weights > 0
+        if not near.any():
+            return guess
+        try:
+            return self.family.fit(*(array[near] for array in self.data), weights=weights[near])
+        except (FitError, np.linalg.LinAlgError, ArithmeticError):
+            return guess
+
+    def model(self, guess: ModelT) -> ModelT:
+        return guess
+
+
+class CompiledSolver:
+    """A `Solver` whose guesses are parameters for centred data, in units of the threshold."""
+
+    def __init__(
+        self, family: Any, data: tuple[Floats, ...], votes: Floats, threshold: float
+    ) -> None:
+        self.family, self.votes, self.threshold = family, votes, threshold
+        self.loops = kernels.load(GEOMETRIES[family])
+        # The rows are shuffled, so the median of the first few is a centre that ignores wild ones.
+        head = np.sort(np.concatenate([array[:31] for array in data], axis=1), axis=0)
+        self.origin = head[len(head) // 2]
+        self.columns = kernels.as_columns(data, self.origin, threshold)
+
+    def best_of(self, samples: Indices, bar: float) -> tuple[int, Floats, float]:
+        return self.loops.best_hypothesis(self.columns, self.votes, samples, bar)
+
+    def squared_errors(self, guess: Floats) -> Floats:
+        return self.loops.squared_errors(guess, self.columns)
+
+    def refit(self, guess: Floats, cutoff: float) -> Floats:
+        return self.loops.reweighted_step(guess, self.columns, cutoff)
+
+    def model(self, guess: Floats) -> Any:
+        return self.family._from_local(guess, self.origin, self.threshold)

@@ -1,0 +1,36 @@
+"""The inner loops, compiled by numba at first use and cached on disk.
+
+A *geometry* (`line`, `circle`, `homography`) is a module that gives a model's formulas for one
+sample or one row, and `loops` runs any geometry over the data. The kernels see the data as
+*columns*, one contiguous array for each coordinate, so that the processor can work on several
+rows at once. Importing this package does not import numba.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from robustlib.arrays import Floats
+
+if TYPE_CHECKING:
+    from robustlib.kernels.loops import Loops
+
+
+@cache
+def load(geometry: str) -> "Loops":
+    """Return the loops, specialised to the geometry of that name."""
+    from robustlib.kernels.loops import specialise
+
+    return specialise(import_module(f"{__name__}.{geometry}"))
+
+
+def as_columns(data: Sequence[Floats], origin: Floats, unit: float) -> Floats:
+    """Lay (n, d) arrays out as one row for each coordinate, measured from `origin` in `unit`s."""
+    columns = np.empty((len(origin), len(data[0])))
+    np.concatenate([array.T for array in data], out=columns)
+    columns -= origin[:, None]
+    columns /= unit
+    return columns

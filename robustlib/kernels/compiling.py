@@ -1,0 +1,35 @@
+"""The one place that says how kernels are compiled."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered, which lets them vectorise, but infinity and NaN keep their meaning.
+OPTIONS: dict[str, Any] = {
+    "fastmath": {"reassoc", "contract", "arcp", "nsz"},
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+
+# numba notices an edit to a kernel's own file, but not to the helpers compiled into it.
+SOURCE_CHECKSUM = zlib.crc32(
+    b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
+)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return cast(
+        Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **OPTIONS)
+    )
+
+
+def kernel(function: Function, variant: str = "") -> Function:
+    """Compile a function that Python calls, and cache it under a name that an edit changes."""
+    function.__qualname__ = f"{function.__name__}_{variant}_{SOURCE_CHECKSUM:x}"
+    return cast(Function, numba.njit(function, cache=True, nogil=True, **OPTIONS))

@@ -1,0 +1,107 @@
+"""The loops over the data, written once and compiled for each geometry.
+
+A geometry module has `PARAMETER_COUNT` and three functions: `solve` fits a minimal sample,
+`squared_error` measures one row, and `normal_equations` linearises a weighted fit.
+"""
+
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from robustlib.arrays import Floats, Indices
+from robustlib.kernels.algebra import damped_step
+from robustlib.kernels.compiling import Function, kernel
+from robustlib.kernels.scoring import closeness, support, tukey_weights
+
+BLOCK = 64  # rows scored between two chances to abandon a hypothesis
+LEAST_DAMPING = 1e-12  # enough to fix a model's free scale
+MAX_STEPS = 200
+
+
+class Loops(NamedTuple):
+    """The kernels of one geometry."""
+
+    squared_errors: Callable[[Floats, Floats], Floats]
+    best_hypothesis: Callable[[Floats, Floats, Indices, float], tuple[int, Floats, float]]
+    reweighted_step: Callable[[Floats, Floats, float], Floats]
+    least_squares: Callable[[Floats, Floats, Floats], Floats]
+
+
+def specialise(geometry: ModuleType) -> Loops:
+    """Return the kernels, with the geometry's formulas compiled into them."""
+
+    def specialised(function: Function) -> Function:
+        return kernel(function, variant=geometry.__name__.rpartition(".")[2])
+
+    def squared_errors(parameters: Floats, columns: Floats) -> Floats:
+        """Return the squared error of every row."""
+        errors = np.empty(columns.shape[1])
+        for row in range(len(errors)):
+            errors[row] = geometry.squared_error(parameters, columns, row)
+        return errors
+
+    def best_hypothesis(
+        columns: Floats, votes: Floats, samples: Indices, bar: float
+    ) -> tuple[int, Floats, float]:
+        """Return the index, parameters and support of the best sample, or -1 if none beats `bar`.
+
+        The rows must be in random order. Then a hypothesis that is far behind the leader after
+        some of them will not catch up, and is abandoned (Capel, 2005).
+        """
+        winner, count = -1, len(votes)
+        best, parameters = np.zeros(geometry.PARAMETER_COUNT), np.zeros(geometry.PARAMETER_COUNT)
+        for index in range(len(samples)):
+            if not geometry.solve(columns, samples[index], parameters):
+                continue
+            total = 0.0
+            for start in range(0, count, BLOCK):
+                stop = min(start + BLOCK, count)
+                for row in range(np.uintp(start), np.uintp(stop)):  # unsigned, to vectorise
+                    error = geometry.squared_error(parameters, columns, row)
+                    total += votes[row] * closeness(error)
+                expected = bar * stop / count
+                if total < expected and (expected - total) ** 2 > 4 * expected:
+                    break
+            if total > bar:
+                winner, bar, best, parameters = index, total, parameters, best
+        return winner, best, bar
+
+    def reweighted_step(parameters: Floats, columns: Floats, cutoff: float) -> Floats:
+        """Take one Gauss-Newton step on the rows within `cutoff`, with Tukey's weights."""
+        near, weights, count = np.empty(columns.shape[1], np.uintp), np.empty(columns.shape[1]), 0
+        for row in range(len(weights)):
+            weights[row] = (
+                closeness(geometry.squared_error(parameters, columns, row) / cutoff**2) ** 2
+            )
+        for row in range(len(weights)):
+            near[count], weights[count] = row, weights[row]
+            count += weights[row] > 0
+        near_columns = np.empty((len(columns), count))
+        for column in range(len(columns)):
+            for row in range(count):
+                near_columns[column, row] = columns[column, near[row]]
+        system = geometry.normal_equations(parameters, near_columns, weights[:count])
+        return damped_step(parameters, system, LEAST_DAMPING)
+
+    def least_squares(parameters: Floats, columns: Floats, weights: Floats) -> Floats:
+        """Descend to the least weighted sum of squared errors, by Levenberg-Marquardt."""
+        best, lowest, damping = parameters, np.inf, 1e-6
+        for _ in range(MAX_STEPS):
+            cost = 0.0
+            for row in range(len(weights)):
+                cost += weights[row] * geometry.squared_error(parameters, columns, row)
+            if abs(cost - lowest) <= 1e-13 * cost or damping > 1e6:
+                break
+            if cost < lowest:
+                best, lowest, damping = parameters, cost, max(damping / 10, LEAST_DAMPING)
+            else:
+                damping *= 10
+            system = geometry.normal_equations(best, columns, weights)
+            parameters = damped_step(best, system, damping)
+        return best
+
+    return Loops(
+        *map(specialised, (squared_errors, best_hypothesis, reweighted_step, least_squares))
+    )

@@ -1,0 +1,54 @@
+"""What an estimator asks of a model. Any class with these three members will do.
+
+>>> import numpy as np
+>>> import robustlib as rl
+>>> class Level:
+...     sample_size = 1
+...     def __init__(self, height):
+...         self.height = height
+...     @classmethod
+...     def fit(cls, values, weights=None):
+...         return cls(np.average(values, weights=weights))
+...     def residuals(self, values):
+...         return values - self.height
+>>> fit = rl.ransac(Level, [5.1, 4.9, 80, 5.0, -30, 5.2, 4.8], threshold=0.5, rng=0)
+>>> print(f"{fit.model.height:.2f}", fit.inliers.sum())
+5.00 5
+"""
+
+from collections.abc import Callable
+from typing import Any, Protocol, TypeVar
+
+from robustlib.arrays import Floats
+
+
+class Model(Protocol):
+    """A fitted model: an immutable value that can measure its distance from data."""
+
+    @property
+    def residuals(self) -> Callable[..., Floats]:
+        """`residuals(*data)` gives one unsquared distance a row, in the data's units."""
+
+
+ModelT = TypeVar("ModelT", bound=Model)
+ModelT_co = TypeVar("ModelT_co", bound=Model, covariant=True)
+
+
+class ModelFamily(Protocol[ModelT_co]):
+    """Something that fits models, usually their class."""
+
+    @property
+    def sample_size(self) -> int | Callable[..., int]:
+        """How many rows determine a model: a number, or a function of `*data`."""
+
+    @property
+    def fit(self) -> Callable[..., ModelT_co]:
+        """`fit(*data, weights=None)` minimises the weighted sum of squared residuals.
+
+        It raises `DegenerateError` if the rows do not determine a model.
+        """
+
+
+def family_name(family: ModelFamily[Any]) -> str:
+    """Return what to call a family of models in a message."""
+    return getattr(family, "__name__", type(family).__name__)

@@ -1,0 +1,122 @@
+"""Homographies: the maps between two views of a plane, or two views from one spot.
+
+Points are (n, 2) arrays of (x, y). A map goes from `src` to `dst`, and its residuals are
+distances in the units of `dst`.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robustlib import checks, kernels
+from robustlib.arrays import Floats
+from robustlib.errors import DegenerateError
+from robustlib.models.conditioning import centroid_and_spread, negligible
+from robustlib.models.value import Value
+
+
+def homography_dlt(src: Floats, dst: Floats, weights: Floats) -> Floats:
+    """Return the 3 × 3 matrix of the normalised direct linear transform.
+
+    Hartley and Zisserman, *Multiple View Geometry*, 2nd edition, algorithm 4.2.
+    """
+    src_centroid, src_spread = src_frame = centroid_and_spread(src, weights)
+    dst_centroid, dst_spread = dst_frame = centroid_and_spread(dst, weights)
+    p = np.column_stack([(src - src_centroid) / src_spread, np.ones(len(src))])
+    u, v = ((dst - dst_centroid) / dst_spread).T
+
+    # Each match gives two equations that are linear in the rows h1, h2, h3 of the matrix:
+    # h1·p − u h3·p = 0 and h2·p − v h3·p = 0. A row of zeros makes four matches nine rows.
+    p *= np.sqrt(weights)[:, None]
+    equations = np.block(
+        [[p, 0 * p, -u[:, None] * p], [0 * p, p, -v[:, None] * p], [np.zeros((1, 9))]]
+    )
+    _, strengths, directions = np.linalg.svd(equations, full_matrices=False)
+    matrix = directions[-1].reshape(3, 3)
+
+    tolerance = negligible(*src_frame) + negligible(*dst_frame)
+    if strengths[-2] < tolerance * strengths[0] or np.linalg.cond(matrix) > 1 / tolerance:
+        raise DegenerateError("a homography needs four matches with no three on one line")
+    return undo_normalisation(matrix, *src_frame, *dst_frame)
+
+
+def undo_normalisation(
+    matrix: Floats, src_origin: Floats, src_unit: float, dst_origin: Floats, dst_unit: float
+) -> Floats:
+    """Turn a map between points `(p - origin) / unit` into one between the points p."""
+    into_src = np.array([[1, 0, -src_origin[0]], [0, 1, -src_origin[1]], [0, 0, src_unit]])
+    out_of_dst = np.array([[dst_unit, 0, dst_origin[0]], [0, dst_unit, dst_origin[1]], [0, 0, 1]])
+    return np.asarray(out_of_dst @ matrix @ into_src)
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Homography(Value):
+    """The map that sends (x, y) to (X / W, Y / W), where (X, Y, W) = `matrix @ (x, y, 1)`.
+
+    Any multiple of the matrix gives the same map. It is scaled so that its last entry is 1, as
+    in OpenCV, unless that entry vanishes; then the largest entry of the last row is 1.
+
+    >>> square = [[0, 0], [1, 0], [1, 1], [0, 1]]
+    >>> warp = Homography.fit(square, [[1, 1], [7, 1], [5, 3], [3, 3]])
+    >>> warp([[0.5, 0.5]])
+    array([[4. , 2.5]])
+    >>> (warp.inverse() @ warp)([[2, 3]])
+    array([[2., 3.]])
+    """
+
+    matrix: Floats
+    sample_size: ClassVar[int] = 4
+    data_widths: ClassVar[dict[str, int]] = {"src": 2, "dst": 2}
+
+    def __init__(self, matrix: ArrayLike) -> None:
+        matrix = checks.shaped("matrix", matrix, 3, 3)
+        largest, last = max(matrix[2], key=abs), matrix[2, 2]
+        if largest == 0:
+            raise ValueError("the last row of matrix must not be zero")
+        self._store(matrix=matrix / (last if abs(last) > 1e-10 * abs(largest) else largest))
+
+    @classmethod
+    def fit(cls, src: ArrayLike, dst: ArrayLike, weights: ArrayLike | None = None) -> Self:
+        """Minimise the weighted sum of squared residuals, from the direct linear transform."""
+        src, dst, weights = checks.weighted_data(cls, [src, dst], weights)
+        start = homography_dlt(src, dst, weights)
+        if len(src) == cls.sample_size:
+            return cls(start)
+        origin = np.average(np.hstack([src, dst]), axis=0, weights=weights)
+        centred = undo_normalisation(start, -origin[:2], 1.0, -origin[2:], 1.0)
+        columns = kernels.as_columns([src, dst], origin, 1.0)
+        polished = kernels.load("homography").least_squares(centred.ravel(), columns, weights)
+        return cls._from_local(polished, origin, 1.0)
+
+    def __call__(self, points: ArrayLike) -> Floats:
+        """Map (n, 2) points. Those on the horizon, where W is 0, have no finite image."""
+        points = checks.rows("points", points, 2)
+        mapped = self.matrix[:, :2] @ points.T + self.matrix[:, 2:]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.asarray(mapped[:2] / mapped[2]).T
+
+    def residuals(self, src: ArrayLike, dst: ArrayLike) -> Floats:
+        """Return the transfer errors: how far each mapped `src` lands from its `dst`."""
+        src, dst = checks.data(type(self), [src, dst])
+        dx, dy = self(src).T - dst.T
+        return np.asarray(np.hypot(dx, dy))
+
+    def inverse(self) -> Self:
+        """Return the map from `dst` back to `src`."""
+        try:
+            return type(self)(np.linalg.inv(self.matrix))
+        except np.linalg.LinAlgError:
+            raise DegenerateError("the matrix is singular, so the map has no inverse") from None
+
+    def __matmul__(self, first: "Homography") -> Self:
+        """Return the map that applies `first`, and then this one."""
+        if not isinstance(first, Homography):
+            return NotImplemented
+        return type(self)(self.matrix @ first.matrix)
+
+    @classmethod
+    def _from_local(cls, parameters: Floats, origin: Floats, unit: float) -> Self:
+        """Convert the kernels' parameters, which hold for `((src, dst) - origin) / unit`."""
+        return cls(undo_normalisation(parameters.reshape(3, 3), origin[:2], unit, origin[2:], unit))

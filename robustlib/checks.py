@@ -50,7 +50,7 @@ def numbers(name: str, values: ArrayLike) -> Floats:
         raise ValueError(f"{name} must be an array of real numbers: {error}") from None
     if array.ndim == 0:
         raise ValueError(f"{name} must be an array, not {values!r}")
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:
         row = np.argwhere(~np.isfinite(array))[0, 0]
         raise ValueError(f"{name} must be finite, but row {row} is {array[row]}")
     return array

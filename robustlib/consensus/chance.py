@@ -10,56 +10,65 @@ import math
 import numpy as np
 
 from robustlib.arrays import Floats
-from robustlib.consensus.sampling import are_points
+from robustlib.consensus.sampling import Sampler, are_points
 from robustlib.model import Model
 
 FALSE_ALARMS = 0.02  # the expected number of lucky consensuses that we tolerate
 SAFETY = 1.5  # real clutter is never quite as even as simulated clutter
+CHANCE_OF_JOINING_A_MAJORITY = 0.25  # at most
 SIMULATED_ROWS = (256, 8192)  # a rough look settles all but the close cases
 
 
 def beats_chance(
-    model: Model,
-    data: tuple[Floats, ...],
-    distances: Floats,
-    count: int,
-    sample_size: int,
-    rng: np.random.Generator,
+    model: Model, data: tuple[Floats, ...], errors: Floats, sampler: Sampler, threshold: float
 ) -> bool:
-    """Tell whether inliers at these distances, among `count` distinct rows, are more than luck."""
-    inlier_count = len(distances)
+    """Tell whether a model with these squared errors has more inliers than luck would give."""
+    inliers = (errors <= 1).nonzero()[0]
+    inlier_count = np.count_nonzero(np.bincount(sampler.groups[inliers]))
+    count, sample_size = sampler.group_count, sampler.sample_size
     if inlier_count <= sample_size:  # any sample agrees with itself
         return False
     if inlier_count == count:  # no outliers, so there was no choice to be lucky in
         return True
-    radius = float(distances.max())
-    for rows in SIMULATED_ROWS:
-        chance = SAFETY * hit_chance(model, structureless(data, rows, rng), radius)
-        if inlier_count > count / 2:  # a majority shapes the region, which then flatters chance
-            chance = min(chance, 0.25)
+
+    def is_rare(chance: float) -> bool:
         luck = log_binomial_tail(inlier_count - sample_size, count - sample_size, chance)
-        if log_comb(count, sample_size) + luck < math.log(FALSE_ALARMS):
+        return log_comb(count, sample_size) + luck < math.log(FALSE_ALARMS)
+
+    # A majority squeezes the region around the model, which makes the model too easy to hit.
+    majority = inlier_count > count / 2
+    if majority and is_rare(CHANCE_OF_JOINING_A_MAJORITY):
+        return True
+    radius = threshold * math.sqrt(errors[inliers].max())
+    for rows in SIMULATED_ROWS:
+        if len(data) > 1 and are_points(data):
+            noise = mismatched(data, rows)
+        else:
+            noise = [scattered(array, rows, 0 if majority else 0.1, sampler.rng) for array in data]
+        if is_rare(SAFETY * hit_chance(model, noise, radius)):
             return True
     return False
 
 
-def structureless(data: tuple[Floats, ...], rows: int, rng: np.random.Generator) -> list[Floats]:
-    """Return rows that cover the region of the data, which must be shuffled, and fit no model."""
+def mismatched(data: tuple[Floats, ...], rows: int) -> list[Floats]:
+    """Return up to so many wrong matches, by giving shuffled points a later row's partner."""
     count = len(data[0])
-    if len(data) > 1 and are_points(data):  # matches: give each point another one's partner
-        index = np.arange(rows)
-        partner = index + 1 + index // count % (count - 1)
-        return [array.take(index % count, axis=0) for array in data[:-1]] + [
-            data[-1].take(partner % count, axis=0)
-        ]
-    scattered = []
-    for array in data:  # otherwise fill a box, measured so that wild rows do not inflate it
-        ordered = np.sort(array[:512], axis=0)
-        low, high = ordered[len(ordered) // 10], ordered[-1 - len(ordered) // 10]
-        margin = (high - low) / 8
-        low, high = np.maximum(low - margin, ordered[0]), np.minimum(high + margin, ordered[-1])
-        scattered.append(low + (high - low) * rng.random((rows, *array.shape[1:])))
-    return scattered
+    shifts = range(1, min(rows // count + 2, count))
+    points = [np.concatenate([array[:-shift][:rows] for shift in shifts]) for array in data[:-1]]
+    return [*points, np.concatenate([data[-1][shift:][:rows] for shift in shifts])]
+
+
+def scattered(array: Floats, rows: int, trimmed: float, rng: np.random.Generator) -> Floats:
+    """Return rows that evenly fill the box of a shuffled array.
+
+    The box is inferred without the `trimmed` share at each end, so that wild rows do not inflate it.
+    """
+    ordered = np.sort(array[:512], axis=0)
+    skipped = int(trimmed * len(ordered))
+    low, high = ordered[skipped], ordered[-1 - skipped]
+    margin = (high - low) * trimmed / (1 - 2 * trimmed)
+    low, high = np.maximum(low - margin, ordered[0]), np.minimum(high + margin, ordered[-1])
+    return np.asarray(low + (high - low) * rng.random((rows, *array.shape[1:])))
 
 
 def hit_chance(model: Model, noise: list[Floats], radius: float) -> float:
@@ -68,7 +77,8 @@ def hit_chance(model: Model, noise: list[Floats], radius: float) -> float:
     If too few do for a count to be reliable, count in a wider band and scale down in proportion.
     """
     distances = np.abs(model.residuals(*noise))
-    band = max(radius, float(np.partition(distances, 15)[15]))
+    enough = min(15, len(distances) - 1)
+    band = max(radius, float(np.partition(distances, enough)[enough]))
     hits = np.count_nonzero(distances <= band)
     share = (hits + 2 * math.sqrt(hits)) / len(distances)
     return share * radius / band if band > radius else share

@@ -4,10 +4,18 @@ import math
 
 import numpy as np
 
-from robustlib.arrays import Floats, Indices, Mask
+from robustlib import kernels
+from robustlib.arrays import Floats, Indices
 from robustlib.consensus.planning import trials_until_success
+from robustlib.consensus.solvers import Candidate
 
-GUIDED_HORIZON = 100_000  # the guided trial at which the pool has grown to hold every row
+
+MOST_TRIALS_FOR_A_RIVAL = 1000
+
+
+def kernel_seed(rng: np.random.Generator) -> int:
+    """Draw a seed for a kernel, which is far cheaper than handing it the generator."""
+    return int(rng.random() * 2**53)
 
 
 def are_points(data: tuple[Floats, ...]) -> bool:
@@ -15,72 +23,70 @@ def are_points(data: tuple[Floats, ...]) -> bool:
     return all(array.ndim == 2 and array.shape[1] >= 2 for array in data)
 
 
-def repeat_keys(data: tuple[Floats, ...], sample_size: int, threshold: float) -> Floats:
-    """Return one key a row, equal for rows that are the same piece of evidence.
+def repeats(data: tuple[Floats, ...], sample_size: int, threshold: float) -> tuple[Floats, float]:
+    """Return the points whose repeats are one piece of evidence, and how close a repeat is.
 
     A hundred copies of a point support every line through it, and a hundred matches to one spot
     support a map that crushes the whole image onto that spot. They must count as one.
     """
     points = data[-1]
     if sample_size == 1 or not are_points(data):
-        return np.arange(len(points), dtype=float)[:, None]
-    if len(data) > 1:
-        # A spot is as wide as the threshold, unless evenly spread points would often share one.
-        spot = min(threshold, np.ptp(points[:, 0]) / (4 * math.sqrt(len(points))))
-        if spot > 0:
-            return np.asarray(np.floor(points / spot) + 0.0)
-    return points + 0.0  # adding zero gives -0.0 the bits of 0.0
+        return np.arange(len(points), dtype=float)[:, None], 0.0
+    if len(data) == 1:
+        return points, 0.0
+    # A spot is as wide as the threshold, unless evenly spread points would often share one.
+    x = points[:, 0]
+    extent = x[x.argmax()] - x[x.argmin()]
+    return points, min(threshold, extent / (4 * math.sqrt(len(points))))
 
 
 class Sampler:
     """Draws minimal samples, treating each group of repeated points as one point.
 
     With scores, every second trial is guided: it draws from a pool of the best-scored points,
-    which grows with the trials (PROSAC: Chum and Matas, 2005). The other trials ignore the
-    scores, so misleading scores cannot hide a model.
+    which grows with the trials (after PROSAC: Chum and Matas, 2005). The other trials ignore
+    the scores, as a guard against misleading ones.
     """
 
     def __init__(
-        self, keys: Floats, scores: Floats | None, sample_size: int, rng: np.random.Generator
+        self,
+        data: tuple[Floats, ...],
+        scores: Floats | None,
+        sample_size: int,
+        threshold: float,
+        rng: np.random.Generator,
     ) -> None:
-        from robustlib.kernels.sampling import draw_samples, group_rows
-
-        ranking = np.arange(len(keys)) if scores is None else scores.argsort()
-        self.members, self.starts, self.votes = group_rows(keys.view(np.uint64), ranking)
-        self.distinct_count = len(self.starts) - 1
+        ranking = np.arange(len(data[0])) if scores is None else scores.argsort()
+        self.groups, self.members, self.starts, self.votes = kernels.sampling.group_rows(
+            *repeats(data, sample_size, threshold), ranking
+        )
+        self.group_count = len(self.starts) - 1
         self.sample_size, self.guided, self.rng = sample_size, scores is not None, rng
         self.trials = self.pool = 0
-        self._draw_samples = draw_samples
 
     def draw(self, count: int) -> Indices:
         """Return the next `count` samples, as row numbers of shape (count, sample_size)."""
-        pools = np.zeros(count, dtype=np.intp)
-        if self.guided:
-            first = self.trials % 2
-            turn = np.arange(self.trials + first, self.trials + count, 2) // 2
-            grown = self.distinct_count * (turn / GUIDED_HORIZON) ** (1 / self.sample_size)
-            pools[first::2] = np.minimum(
-                np.minimum(turn, grown) + self.sample_size, self.distinct_count
-            )
-            self.pool = max(self.pool, int(pools[-2:].max()))
         self.trials += count
-        uniforms = self.rng.random((count, self.sample_size))
-        return self._draw_samples(uniforms, self.members, self.starts, pools)
-
-    def trials_needed(self, inliers: Mask, confidence: float) -> float:
-        """Return the trials after which a model as good as this one would have been sampled."""
-        ratio = self._cautious_ratio(self.votes @ inliers, self.distinct_count)
         if self.guided:
-            # Trust the richer pool, but only so far that the unguided trials would still have
-            # found a model with twice as many inliers.
-            in_pool = np.count_nonzero(inliers[self.members[self.starts[: self.pool]]])
-            ratio = min(max(ratio, self._cautious_ratio(in_pool, self.pool)), 2 * ratio)
-        clean_chance = ratio**self.sample_size
-        if clean_chance < 1e-30:
-            return math.inf
-        return (2 if self.guided else 1) * trials_until_success(clean_chance, confidence)
+            self.pool = min(self.sample_size * math.isqrt(self.trials), self.group_count)
+        return kernels.sampling.draw_samples(
+            count, self.sample_size, self.members, self.starts, self.pool, kernel_seed(self.rng)
+        )
 
-    def _cautious_ratio(self, inlier_count: float, count: int) -> float:
-        """Return the share of inliers that is left for the last point of a clean sample."""
-        drawn = self.sample_size - 1
-        return min(max(inlier_count - drawn, 0) / (count - drawn), 1)
+    def trials_needed(self, best: Candidate, confidence: float) -> float:
+        """Return the trials after which a model as good as this one would have been sampled."""
+        plain = self._trials_for(best.inlier_votes, self.group_count, confidence)
+        if not self.guided:
+            return plain
+        in_pool = np.count_nonzero(best.errors[self.members[self.starts[: self.pool]]] <= 1)
+        guided = self._trials_for(in_pool, self.pool, confidence)
+        # The scores might favour a minor model. So the plain trials also look for a rival with
+        # twice its inliers, for as long as that is cheap.
+        rival = self._trials_for(2 * best.inlier_votes, self.group_count, confidence)
+        return 2 * min(plain, max(guided, min(rival, MOST_TRIALS_FOR_A_RIVAL)))
+
+    def _trials_for(self, inlier_count: float, count: int, confidence: float) -> float:
+        """Return enough trials to draw one clean sample from `count` points."""
+        drawn = self.sample_size - 1  # the last point of a sample has the worst odds
+        clean_chance = min(max(inlier_count - drawn, 0) / (count - drawn), 1) ** self.sample_size
+        return trials_until_success(clean_chance, confidence) if clean_chance > 1e-30 else math.inf

@@ -5,17 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustlib import checks
+from robustlib import checks, kernels
 from robustlib.arrays import Indices, Seed
 from robustlib.consensus.chance import beats_chance
-from robustlib.consensus.refining import Candidate, optimise_locally, polish
+from robustlib.consensus.refining import optimise_locally, polish
 from robustlib.consensus.result import Consensus, Trial, inlier_mask
-from robustlib.consensus.sampling import Sampler, repeat_keys
-from robustlib.consensus.solvers import Solver, solver_for
+from robustlib.consensus.sampling import Sampler, kernel_seed
+from robustlib.consensus.solvers import Candidate, Solver, solver_for
 from robustlib.errors import DegenerateError, NoConsensusError
 from robustlib.model import ModelFamily, ModelT, family_name
-
-FIRST_BATCH, LARGEST_BATCH = 16, 2048
 
 
 def search(
@@ -25,16 +23,16 @@ def search(
     leaders: list[tuple[int, Indices, Candidate]] = []
     needed, best_support, best_raw_support = max_trials, 0.0, 0.0
     while (done := sampler.trials) < needed:
-        samples = sampler.draw(min(max(FIRST_BATCH, 2 * done), LARGEST_BATCH, needed - done))
+        samples = sampler.draw(min(solver.batch_size(done), needed - done))
         # A raw model competes with raw ones: it could seldom beat one that has been optimised.
         winner, guess, best_raw_support = solver.best_of(samples, best_raw_support)
         if winner >= 0:
-            candidate = optimise_locally(solver, guess, sampler.votes)
+            candidate = optimise_locally(solver, guess)
             if candidate.support > best_support:
                 leaders.append((done + winner + 1, samples[winner], candidate))
-                best_support, inliers = candidate.support, candidate.errors <= 1
+                best_support = candidate.support
         if leaders:
-            needed = int(min(sampler.trials_needed(inliers, confidence), max_trials))
+            needed = int(min(sampler.trials_needed(leaders[-1][2], confidence), max_trials))
     return leaders
 
 
@@ -86,15 +84,15 @@ def ransac(
     rng, threshold = np.random.default_rng(rng), float(threshold)
 
     # Shuffling makes the first rows a fair sample of all, which the later steps rely on.
-    order = rng.permutation(len(arrays[0]))
+    order = kernels.sampling.permutation(len(arrays[0]), kernel_seed(rng))
     shuffled = tuple(array.take(order, axis=0) for array in arrays)
     if scores is not None:
         scores = checks.shaped("scores", scores, len(order))[order]
-    sampler = Sampler(repeat_keys(shuffled, sample_size, threshold), scores, sample_size, rng)
-    if sampler.distinct_count < sample_size:
+    sampler = Sampler(shuffled, scores, sample_size, threshold, rng)
+    if sampler.group_count < sample_size:
         raise DegenerateError(
             f"{family_name(family)} needs {sample_size} distinct points, "
-            f"but there are only {sampler.distinct_count}"
+            f"but there are only {sampler.group_count}"
         )
 
     solver = solver_for(family, shuffled, sampler.votes, threshold)
@@ -102,14 +100,12 @@ def ransac(
     if not leaders:
         family.fit(*arrays)  # if the data as a whole are degenerate, this says how
         raise NoConsensusError(f"all {sampler.trials} samples were degenerate or had no inliers")
-    best = polish(solver, leaders[-1][2], sampler.votes, sample_size)
+    best = polish(solver, leaders[-1][2], sample_size)
     model = solver.model(best.guess)
     inliers = inlier_mask(model, arrays, threshold)
 
     if min_inliers is None:
-        group_errors = np.fmin.reduceat(best.errors[sampler.members], sampler.starts[:-1])
-        distances = threshold * np.sqrt(group_errors[group_errors <= 1])
-        if not beats_chance(model, shuffled, distances, sampler.distinct_count, sample_size, rng):
+        if not beats_chance(model, shuffled, best.errors, sampler, threshold):
             raise NoConsensusError(
                 f"the best {family_name(family)} of {sampler.trials} trials has {inliers.sum()} "
                 f"inliers among {len(inliers)}, which chance could give. Check the threshold, "

@@ -1,38 +1,68 @@
 """The search's view of a model: hypothesise, measure, refit.
 
 There are two views. `PlainSolver` calls the model's own `fit` and `residuals`, and so works for
-any class. `CompiledSolver` runs the kernels of a built-in model. For both, errors are squared,
-and measured in thresholds: an inlier's is at most 1.
+any class. `CompiledSolver` runs the kernels of a built-in model. Both work on *guesses*, whose
+form is their own business. Errors are squared, and measured in thresholds: an inlier's is at
+most 1.
 """
 
-from typing import Any, Generic, Protocol
+from abc import ABC, abstractmethod
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
 from robustlib import kernels
 from robustlib.arrays import Floats, Indices
 from robustlib.errors import FitError
-from robustlib.model import ModelFamily, ModelT, ModelT_co, family_name
+from robustlib.model import ModelFamily, ModelT, family_name
 from robustlib.models.circle import Circle
 from robustlib.models.homography import Homography
 from robustlib.models.line import Line
 
 GEOMETRIES: dict[object, str] = {Line: "line", Circle: "circle", Homography: "homography"}
+SINGLE_PRECISION_REACH = 1e4  # thresholds; float32 is good to a thousandth of one out to here
 
 
-class Solver(Protocol[ModelT_co]):
-    """Works on guesses, whose form is its own business, and turns one into a model at the end."""
+class Candidate(NamedTuple):
+    """A guess, measured on all the data."""
 
+    guess: Any
+    errors: Floats
+    support: float
+    inlier_votes: float
+
+
+class Solver(ABC, Generic[ModelT]):
+    """One family of models on one data set, in which each row has a share of a vote."""
+
+    def __init__(
+        self, family: ModelFamily[ModelT], data: tuple[Floats, ...], votes: Floats, threshold: float
+    ) -> None:
+        self.family, self.data, self.votes, self.threshold = family, data, votes, threshold
+
+    def measure(self, guess: Any) -> Candidate:
+        """Score a guess."""
+        errors = self.squared_errors(guess)
+        return Candidate(guess, errors, *kernels.scoring.tally(errors, self.votes))
+
+    @abstractmethod
+    def batch_size(self, trials: int) -> int:
+        """Return how many more samples are worth drawing at once, after so many trials."""
+
+    @abstractmethod
     def best_of(self, samples: Indices, bar: float) -> tuple[int, Any, float]:
         """Return the index, guess and support of the best sample, or -1 if none beats `bar`."""
 
+    @abstractmethod
     def squared_errors(self, guess: Any) -> Floats:
         """Return the squared error of every row."""
 
+    @abstractmethod
     def refit(self, guess: Any, cutoff: float) -> Any:
         """Improve a guess on the rows within `cutoff`, giving the nearer ones more weight."""
 
-    def model(self, guess: Any) -> ModelT_co:
+    @abstractmethod
+    def model(self, guess: Any) -> ModelT:
         """Return the model that a guess stands for."""
 
 
@@ -44,16 +74,11 @@ def solver_for(
     return (CompiledSolver if compiled else PlainSolver)(family, data, votes, threshold)
 
 
-class PlainSolver(Generic[ModelT]):
-    """A `Solver` whose guesses are models."""
+class PlainSolver(Solver[ModelT]):
+    """A solver whose guesses are models."""
 
-    def __init__(
-        self, family: ModelFamily[ModelT], data: tuple[Floats, ...], votes: Floats, threshold: float
-    ) -> None:
-        from robustlib.kernels import scoring
-
-        self.family, self.data, self.votes, self.threshold = family, data, votes, threshold
-        self.scoring = scoring
+    def batch_size(self, trials: int) -> int:
+        return max(8, 2 * (trials // 8))
 
     def best_of(self, samples: Indices, bar: float) -> tuple[int, ModelT | None, float]:
         winner, best = -1, None
@@ -62,8 +87,7 @@ class PlainSolver(Generic[ModelT]):
                 model = self.family.fit(*(array[sample] for array in self.data))
             except (ValueError, ArithmeticError):  # the ways to say "degenerate"
                 continue
-            support = self.scoring.support(self.squared_errors(model), self.votes)
-            if support > bar:
+            if (support := self.measure(model).support) > bar:
                 winner, best, bar = index, model, support
         return winner, best, bar
 
@@ -77,7 +101,7 @@ class PlainSolver(Generic[ModelT]):
         return np.square(residuals / self.threshold)
 
     def refit(self, guess: ModelT, cutoff: float) -> ModelT:
-        weights = self.scoring.tukey_weights(self.squared_errors(guess), cutoff)
+        weights = kernels.scoring.tukey_weights(self.squared_errors(guess), cutoff)
         near = weights > 0
         if not near.any():
             return guess
@@ -90,21 +114,31 @@ class PlainSolver(Generic[ModelT]):
         return guess
 
 
-class CompiledSolver:
-    """A `Solver` whose guesses are parameters for centred data, in units of the threshold."""
+class CompiledSolver(Solver[Any]):
+    """A solver whose guesses are parameters for centred data, in units of the threshold."""
+
+    family: Any
 
     def __init__(
         self, family: Any, data: tuple[Floats, ...], votes: Floats, threshold: float
     ) -> None:
-        self.family, self.votes, self.threshold = family, votes, threshold
+        super().__init__(family, data, votes, threshold)
         self.loops = kernels.load(GEOMETRIES[family])
         # The rows are shuffled, so the median of the first few is a centre that ignores wild ones.
-        head = np.sort(np.concatenate([array[:31] for array in data], axis=1), axis=0)
+        head = np.concatenate([array[:31] for array in data], axis=1)
+        head.sort(axis=0)
         self.origin = head[len(head) // 2]
         self.columns = kernels.as_columns(data, self.origin, threshold)
+        # Raw hypotheses are scored twice as fast in single precision, where that is enough.
+        within_reach = np.abs(self.columns).max() < SINGLE_PRECISION_REACH
+        rough = np.float32 if within_reach else np.float64
+        self.rough_data = self.columns.astype(rough, copy=False), votes.astype(rough, copy=False)
+
+    def batch_size(self, trials: int) -> int:
+        return min(max(32, 4 * trials), 4096)
 
     def best_of(self, samples: Indices, bar: float) -> tuple[int, Floats, float]:
-        return self.loops.best_hypothesis(self.columns, self.votes, samples, bar)
+        return self.loops.best_hypothesis(*self.rough_data, samples, bar)
 
     def squared_errors(self, guess: Floats) -> Floats:
         return self.loops.squared_errors(guess, self.columns)

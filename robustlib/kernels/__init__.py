@@ -9,6 +9,7 @@ rows at once. Importing this package does not import numba.
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,7 +17,15 @@ import numpy as np
 from robustlib.arrays import Floats
 
 if TYPE_CHECKING:
+    from robustlib.kernels import sampling as sampling
+    from robustlib.kernels import scoring as scoring
     from robustlib.kernels.loops import Loops
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name in ("sampling", "scoring"):
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 @cache

@@ -6,6 +6,14 @@ from robustlib.arrays import Floats
 from robustlib.kernels.compiling import helper
 
 Point = tuple[float, float]
+ZERO, ONE = np.float32(0), np.float32(1)  # unlike 0 and 1, these keep single precision single
+
+
+@helper
+def point(columns: Floats, row: int, first_column: int = 0) -> Point:
+    """Return one point, in double precision."""
+    x, y = columns[first_column, np.uintp(row)], columns[first_column + 1, np.uintp(row)]
+    return np.float64(x), np.float64(y)
 
 
 @helper

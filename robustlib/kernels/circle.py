@@ -5,18 +5,16 @@ import math
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import area, is_flat, three_parameter_system
-from robustlib.kernels.compiling import helper
+from robustlib.kernels.algebra import area, is_flat, point, three_parameter_system
+from robustlib.kernels.compiling import formula, helper
 
 PARAMETER_COUNT = 3
 
 
-@helper
+@formula
 def solve(columns: Floats, sample: Indices, circle: Floats) -> bool:
     """Write the circle through three points into `circle`, unless they lie on a line."""
-    a = columns[0, sample[0]], columns[1, sample[0]]
-    b = columns[0, sample[1]], columns[1, sample[1]]
-    c = columns[0, sample[2]], columns[1, sample[2]]
+    a, b, c = point(columns, sample[0]), point(columns, sample[1]), point(columns, sample[2])
     bx, by, cx, cy = b[0] - a[0], b[1] - a[1], c[0] - a[0], c[1] - a[1]
     b_squared, c_squared, divisor = bx * bx + by * by, cx * cx + cy * cy, 2 * area(a, b, c)
     dx = (cy * b_squared - by * c_squared) / divisor

@@ -15,6 +15,7 @@ OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }
+HELPER_OPTIONS = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
 
 # numba notices an edit to a kernel's own file, but not to the helpers compiled into it.
 SOURCE_CHECKSUM = zlib.crc32(
@@ -24,9 +25,12 @@ SOURCE_CHECKSUM = zlib.crc32(
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(
-        Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **OPTIONS)
-    )
+    return cast(Function, numba.njit(function, **HELPER_OPTIONS))
+
+
+def formula(function: Function) -> Function:
+    """Compile a helper that makes no arrays, and so can skip the counting of references."""
+    return cast(Function, numba.njit(function, _nrt=False, **HELPER_OPTIONS))
 
 
 def kernel(function: Function, variant: str = "") -> Function:

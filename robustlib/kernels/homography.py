@@ -3,64 +3,66 @@
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import Point, area, is_flat, moments
-from robustlib.kernels.compiling import helper
+from robustlib.kernels.algebra import ONE, Point, area, is_flat, moments, point
+from robustlib.kernels.compiling import formula, helper
 
 PARAMETER_COUNT = 9
 
 
 @helper
-def corners(columns: Floats, x: int, sample: Indices) -> tuple[Point, Point, Point, Point]:
-    """Return the sample's four points, from the columns `x` and `x + 1`."""
+def corners(columns: Floats, sample: Indices, first_column: int) -> tuple[Point, ...]:
+    """Return the sample's four points in one of the two images."""
     return (
-        (columns[x, sample[0]], columns[x + 1, sample[0]]),
-        (columns[x, sample[1]], columns[x + 1, sample[1]]),
-        (columns[x, sample[2]], columns[x + 1, sample[2]]),
-        (columns[x, sample[3]], columns[x + 1, sample[3]]),
+        point(columns, sample[0], first_column),
+        point(columns, sample[1], first_column),
+        point(columns, sample[2], first_column),
+        point(columns, sample[3], first_column),
     )
 
 
 @helper
+def triangles(p: tuple[Point, ...]) -> tuple[float, float, float, float]:
+    """Return the signed areas of the triangles that leave out each of four points in turn."""
+    a, b, c, d = p
+    return area(d, b, c), area(a, d, c), area(a, b, d), area(a, b, c)
+
+
+@formula
 def solve(columns: Floats, sample: Indices, h: Floats) -> bool:
     """Write the homography through four matches into `h`, unless no camera could give them."""
-    p, q = corners(columns, 0, sample), corners(columns, 2, sample)
+    p, q = corners(columns, sample, 0), corners(columns, sample, 2)
+    before, after = triangles(p), triangles(q)
 
-    # By how much does the map stretch the triangle opposite each point? Between two views of a
-    # plane it flips all four triangles or none. Most samples with an outlier fail this test.
-    stretch = (
-        area(q[3], q[1], q[2]) / area(p[3], p[1], p[2]),
-        area(q[0], q[3], q[2]) / area(p[0], p[3], p[2]),
-        area(q[0], q[1], q[3]) / area(p[0], p[1], p[3]),
-        area(q[0], q[1], q[2]) / area(p[0], p[1], p[2]),
-    )
-    if not (
-        (stretch[0] * stretch[3] > 0)
-        & (stretch[1] * stretch[3] > 0)
-        & (stretch[2] * stretch[3] > 0)
-    ):
+    # Between two views of a plane, either all four triangles are flipped or none is.
+    # Most samples that hold an outlier fail this test.
+    kept = flipped = 0
+    for i in range(4):
+        kept += before[i] * after[i] > 0
+        flipped += before[i] * after[i] < 0
+    if max(kept, flipped) < 4:
         return False
     for i in range(4):
         if is_flat(q[i], q[(i + 1) % 4], q[(i + 2) % 4], 1.0):
             return False
 
     # H = Σ stretch[i] q[i] (p[j] × p[k])ᵀ, over the three rotations (i, j, k) of (0, 1, 2).
-    # Term i alone acts on p[i] and sends it to q[i]; the stretches send p[3] to q[3].
+    # Term i alone acts on p[i], and sends it to q[i]; the stretches send p[3] to q[3].
     for entry in range(9):
         h[entry] = 0.0
     for i in range(3):
         (xj, yj), (xk, yk) = p[(i + 1) % 3], p[(i + 2) % 3]
-        side = yj - yk, xk - xj, xj * yk - xk * yj
+        side, stretch = (yj - yk, xk - xj, xj * yk - xk * yj), after[i] / before[i] / after[3]
         for column in range(3):
-            h[column] += stretch[i] * q[i][0] * side[column]
-            h[3 + column] += stretch[i] * q[i][1] * side[column]
-            h[6 + column] += stretch[i] * side[column]
+            h[column] += stretch * side[column] * q[i][0]
+            h[3 + column] += stretch * side[column] * q[i][1]
+            h[6 + column] += stretch * side[column]
     return True
 
 
 @helper
 def project(h: Floats, x: float, y: float) -> tuple[float, float, float]:
     """Return the image of (x, y), and 1 / W."""
-    inverse = 1 / (h[6] * x + h[7] * y + h[8])
+    inverse = ONE / (h[6] * x + h[7] * y + h[8])
     return (h[0] * x + h[1] * y + h[2]) * inverse, (h[3] * x + h[4] * y + h[5]) * inverse, inverse
 
 

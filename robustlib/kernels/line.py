@@ -3,17 +3,17 @@
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import three_parameter_system
-from robustlib.kernels.compiling import helper
+from robustlib.kernels.algebra import point, three_parameter_system
+from robustlib.kernels.compiling import formula, helper
 
 PARAMETER_COUNT = 3
 
 
-@helper
+@formula
 def solve(columns: Floats, sample: Indices, line: Floats) -> bool:
     """Write the line through two points into `line`, unless they coincide."""
-    x, y = columns[0, sample[0]], columns[1, sample[0]]
-    a, b = y - columns[1, sample[1]], columns[0, sample[1]] - x
+    (x, y), (other_x, other_y) = point(columns, sample[0]), point(columns, sample[1])
+    a, b = y - other_y, other_x - x
     line[0], line[1], line[2] = a, b, -a * x - b * y
     return bool(a != 0 or b != 0)
 
@@ -22,7 +22,8 @@ def solve(columns: Floats, sample: Indices, line: Floats) -> bool:
 def squared_error(line: Floats, columns: Floats, row: int) -> float:
     """Return the squared distance of one point from the line."""
     height: float = line[0] * columns[0, row] + line[1] * columns[1, row] + line[2]
-    return height * height / float(line[0] * line[0] + line[1] * line[1])
+    length_squared: float = line[0] * line[0] + line[1] * line[1]
+    return height * height / length_squared
 
 
 @helper

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import damped_step
+from robustlib.kernels.algebra import ZERO, damped_step
 from robustlib.kernels.compiling import Function, kernel
-from robustlib.kernels.scoring import closeness, support, tukey_weights
+from robustlib.kernels.scoring import closeness, tukey_weight
 
-BLOCK = 64  # rows scored between two chances to abandon a hypothesis
+BLOCK = 128  # rows scored between two chances to abandon a hypothesis
 LEAST_DAMPING = 1e-12  # enough to fix a model's free scale
 MAX_STEPS = 200
 
@@ -35,6 +35,7 @@ def specialise(geometry: ModuleType) -> Loops:
     def specialised(function: Function) -> Function:
         return kernel(function, variant=geometry.__name__.rpartition(".")[2])
 
+    @specialised
     def squared_errors(parameters: Floats, columns: Floats) -> Floats:
         """Return the squared error of every row."""
         errors = np.empty(columns.shape[1])
@@ -42,6 +43,7 @@ def specialise(geometry: ModuleType) -> Loops:
             errors[row] = geometry.squared_error(parameters, columns, row)
         return errors
 
+    @specialised
     def best_hypothesis(
         columns: Floats, votes: Floats, samples: Indices, bar: float
     ) -> tuple[int, Floats, float]:
@@ -51,11 +53,12 @@ def specialise(geometry: ModuleType) -> Loops:
         some of them will not catch up, and is abandoned (Capel, 2005).
         """
         winner, count = -1, len(votes)
-        best, parameters = np.zeros(geometry.PARAMETER_COUNT), np.zeros(geometry.PARAMETER_COUNT)
+        best = np.zeros(geometry.PARAMETER_COUNT)
+        parameters = np.zeros(geometry.PARAMETER_COUNT, columns.dtype)
         for index in range(len(samples)):
             if not geometry.solve(columns, samples[index], parameters):
                 continue
-            total = 0.0
+            total = ZERO
             for start in range(0, count, BLOCK):
                 stop = min(start + BLOCK, count)
                 for row in range(np.uintp(start), np.uintp(stop)):  # unsigned, to vectorise
@@ -65,16 +68,18 @@ def specialise(geometry: ModuleType) -> Loops:
                 if total < expected and (expected - total) ** 2 > 4 * expected:
                     break
             if total > bar:
-                winner, bar, best, parameters = index, total, parameters, best
+                winner, bar = index, total
+                for i in range(len(best)):
+                    best[i] = parameters[i]
         return winner, best, bar
 
+    @specialised
     def reweighted_step(parameters: Floats, columns: Floats, cutoff: float) -> Floats:
         """Take one Gauss-Newton step on the rows within `cutoff`, with Tukey's weights."""
-        near, weights, count = np.empty(columns.shape[1], np.uintp), np.empty(columns.shape[1]), 0
+        weights = np.empty(columns.shape[1])
         for row in range(len(weights)):
-            weights[row] = (
-                closeness(geometry.squared_error(parameters, columns, row) / cutoff**2) ** 2
-            )
+            weights[row] = tukey_weight(geometry.squared_error(parameters, columns, row), cutoff)
+        near, count = np.empty(len(weights), np.uintp), 0
         for row in range(len(weights)):
             near[count], weights[count] = row, weights[row]
             count += weights[row] > 0
@@ -85,6 +90,7 @@ def specialise(geometry: ModuleType) -> Loops:
         system = geometry.normal_equations(parameters, near_columns, weights[:count])
         return damped_step(parameters, system, LEAST_DAMPING)
 
+    @specialised
     def least_squares(parameters: Floats, columns: Floats, weights: Floats) -> Floats:
         """Descend to the least weighted sum of squared errors, by Levenberg-Marquardt."""
         best, lowest, damping = parameters, np.inf, 1e-6
@@ -102,6 +108,4 @@ def specialise(geometry: ModuleType) -> Loops:
             parameters = damped_step(best, system, damping)
         return best
 
-    return Loops(
-        *map(specialised, (squared_errors, best_hypothesis, reweighted_step, least_squares))
-    )
+    return Loops(squared_errors, best_hypothesis, reweighted_step, least_squares)

@@ -1,77 +1,106 @@
-"""Grouping repeated points, and drawing samples from the groups."""
+"""Shuffling the rows, grouping repeated points, and drawing samples from the groups.
+
+Row numbers are unsigned here, which spares numba a test for negative indices at each use.
+"""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.compiling import kernel
+from robustlib.kernels.compiling import helper, kernel
 
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio: multiplying by it mixes bits
-HALF = np.uint64(32)
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
+HALF, LOW_HALF, ONE = np.uint64(32), np.uint64(2**32 - 1), np.uint64(1)
+
+
+@helper
+def mix(bits: np.uint64) -> np.uint64:
+    """Scramble 64 bits. Fed a counter, this is the SplitMix64 generator (Steele et al., 2014)."""
+    bits *= GOLDEN
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@helper
+def below(limit: int | np.uint64, bits: np.uint64) -> np.uint64:
+    """Turn the low 32 of some random bits into an integer below `limit`."""
+    return ((bits & LOW_HALF) * np.uint64(limit)) >> HALF
 
 
 @kernel
-def group_rows(keys: NDArray[np.uint64], ranking: Indices) -> tuple[Indices, Indices, Floats]:
-    """Group the rows that have equal keys, with a hash table.
+def permutation(count: int, seed: int) -> Indices:
+    """Return the numbers below `count` in random order, by the Fisher-Yates shuffle."""
+    order = np.empty(count, np.intp)
+    for row in range(count):
+        other = below(row + 1, mix(np.uint64(seed + row)))
+        order[row] = order[other]
+        order[other] = row
+    return order
 
-    Group g is `members[starts[g]:starts[g + 1]]`. Groups, and the members of each, come in the
-    order of `ranking`. Returns `members`, `starts`, and each row's share of its group's one vote.
+
+@kernel
+def group_rows(
+    points: Floats, cell: float, ranking: Indices
+) -> tuple[Indices, Indices, Indices, Floats]:
+    """Group the points that share a grid cell, or are equal if `cell` is 0, with a hash table.
+
+    Groups, and the members of each, come in the order of `ranking`. Returns each row's group;
+    `members` and `starts`, such that group g is `members[starts[g]:starts[g + 1]]`; and each
+    row's share of its group's one vote.
     """
-    count, slots = len(ranking), 4
-    while slots < 4 * count:
-        slots *= 2
-    table = np.zeros(slots, np.int32)  # 1 + the group in each slot
-    hashes, groups = np.empty(count, np.uint64), np.empty(count, np.intp)
-    sizes, group_count = np.zeros(count + 1, np.intp), 0
+    count = len(points)
+    codes = np.empty(count, np.uint64)
+    for row in range(count):
+        code = ONE
+        for column in range(points.shape[1]):
+            key = np.floor(points[row, column] / cell) if cell else points[row, column]
+            code = mix(code ^ (np.float64(key).view(np.uint64) if key else ONE))  # -0.0 is 0.0
+        codes[row] = code
+
+    table = np.zeros(8 * count, np.uint32)  # 1 + the first row of the group in each slot
+    groups, sizes, group_count = np.empty(count, np.intp), np.zeros(count + 1, np.intp), 0
     for row in ranking:
-        code = GOLDEN
-        for column in range(keys.shape[1]):
-            code = (code ^ keys[row, column]) * GOLDEN
-            code = (code ^ (code >> HALF)) * GOLDEN
-        slot = np.intp(code >> HALF) & (slots - 1)
-        while table[slot] and hashes[table[slot] - 1] != code:
-            slot = (slot + 1) & (slots - 1)
+        slot = below(7 * count, codes[row])
+        while table[slot] and codes[table[slot] - ONE] != codes[row]:
+            slot += ONE
         if not table[slot]:
-            hashes[group_count] = code
+            table[slot], groups[row] = row + 1, group_count
             group_count += 1
-            table[slot] = group_count
-        groups[row] = table[slot] - 1
+        groups[row] = groups[table[slot] - ONE]
         sizes[groups[row]] += 1
 
-    starts = np.empty(group_count + 1, np.intp)
-    total = 0
+    starts, total = np.empty(group_count + 1, np.intp), 0
     for group in range(group_count + 1):
         total += sizes[group]
         starts[group] = total  # the group's end, which moves to its start as it fills
     members, votes = np.empty(count, np.intp), np.empty(count)
-    for rank in range(count - 1, -1, -1):
-        row = ranking[rank]
+    for row in ranking[::-1]:
         starts[groups[row]] -= 1
         members[starts[groups[row]]] = row
         votes[row] = 1 / sizes[groups[row]]
-    return members, starts, votes
+    return groups, members, starts, votes
 
 
 @kernel
-def draw_samples(uniforms: Floats, members: Indices, starts: Indices, pools: Indices) -> Indices:
-    """Turn each row of uniform numbers into a sample of rows, from different groups.
+def draw_samples(
+    trials: int, size: int, members: Indices, starts: Indices, pool: int, seed: int
+) -> Indices:
+    """Return samples of rows, of shape (trials, size), each from `size` different groups.
 
-    A trial with a pool of p > 0 draws among the first members of the first p groups. One with a
-    pool of 0 draws among all groups, and takes any member.
+    A plain trial draws among all groups, and takes any member. If `pool` is not 0, every second
+    trial is guided: it draws among the first `pool` groups, and takes the first member.
     """
-    trials, size = uniforms.shape
-    samples, chosen = np.empty((trials, size), np.intp), np.empty(size, np.intp)
+    samples, chosen = np.empty((trials, size), np.intp), np.empty(size, np.uint64)
     for trial in range(trials):
-        pool = pools[trial] or len(starts) - 1
+        guided = pool > 0 and trial % 2 == 0
         for i in range(size):  # Floyd's algorithm draws without replacement
-            last = pool - size + i
-            position = uniforms[trial, i] * (last + 1)
-            group = int(position)
-            fraction = 0.0 if pools[trial] else position - group
+            last = (pool if guided else len(starts) - 1) - size + i
+            bits = mix(np.uint64(seed + trial * size + i))
+            group = below(last + 1, bits)
             for j in range(i):
                 if chosen[j] == group:
-                    group = last
+                    group = np.uint64(last)
             chosen[i] = group
-            member = starts[group] + int(fraction * (starts[group + 1] - starts[group]))
-            samples[trial, i] = members[member]
+            choices = 1 if guided else starts[group + ONE] - starts[group]
+            samples[trial, i] = members[np.uint64(starts[group]) + below(choices, bits >> HALF)]
     return samples

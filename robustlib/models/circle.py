@@ -66,7 +66,8 @@ class Circle(Value):
     def residuals(self, points: ArrayLike) -> Floats:
         """Return the distances of (n, 2) points from the circle, positive outside it."""
         x, y = checks.rows("points", points, 2).T
-        return np.asarray(np.hypot(x - self.center[0], y - self.center[1]) - self.radius)
+        dx, dy = x - self.center[0], y - self.center[1]
+        return np.asarray(np.sqrt(dx * dx + dy * dy) - self.radius)
 
     @classmethod
     def _from_local(cls, parameters: Floats, origin: Floats, unit: float) -> Self:

@@ -72,7 +72,7 @@ class Homography(Value):
 
     def __init__(self, matrix: ArrayLike) -> None:
         matrix = checks.shaped("matrix", matrix, 3, 3)
-        largest, last = max(matrix[2], key=abs), matrix[2, 2]
+        largest, last = max(matrix[2].tolist(), key=abs), matrix[2, 2]
         if largest == 0:
             raise ValueError("the last row of matrix must not be zero")
         self._store(matrix=matrix / (last if abs(last) > 1e-10 * abs(largest) else largest))
@@ -92,16 +92,20 @@ class Homography(Value):
 
     def __call__(self, points: ArrayLike) -> Floats:
         """Map (n, 2) points. Those on the horizon, where W is 0, have no finite image."""
-        points = checks.rows("points", points, 2)
-        mapped = self.matrix[:, :2] @ points.T + self.matrix[:, 2:]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return np.asarray(mapped[:2] / mapped[2]).T
+        return self._map_columns(checks.rows("points", points, 2).T).T.copy()
 
     def residuals(self, src: ArrayLike, dst: ArrayLike) -> Floats:
         """Return the transfer errors: how far each mapped `src` lands from its `dst`."""
         src, dst = checks.data(type(self), [src, dst])
-        dx, dy = self(src).T - dst.T
-        return np.asarray(np.hypot(dx, dy))
+        dx, dy = self._map_columns(src.T) - dst.T
+        return np.asarray(np.sqrt(dx * dx + dy * dy))
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def _map_columns(self, columns: Floats) -> Floats:
+        """Map points laid out as (2, n), on which NumPy is several times as fast."""
+        mapped = self.matrix[:, :2] @ columns
+        mapped += self.matrix[:, 2:]
+        return np.asarray(mapped[:2] / mapped[2])
 
     def inverse(self) -> Self:
         """Return the map from `dst` back to `src`."""

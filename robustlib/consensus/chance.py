@@ -6,47 +6,55 @@ number of equally good consensuses that noise would offer (Moisan and Stival, 20
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
-from robustlib.arrays import Floats
-from robustlib.consensus.sampling import Sampler, are_points
+from robustlib.arrays import Floats, Indices
+from robustlib.consensus.evidence import are_matches
+from robustlib.consensus.sampling import Sampler
+from robustlib.consensus.solvers import Solver
 from robustlib.model import Model
 
 FALSE_ALARMS = 0.02  # the expected number of lucky consensuses that we tolerate
-SAFETY = 1.5  # real clutter is never quite as even as simulated clutter
-CHANCE_OF_JOINING_A_MAJORITY = 0.25  # at most
+SAFETY = 1.25  # real clutter is never quite as even as simulated clutter
+MAJORITY, CHANCE_OF_JOINING_A_MAJORITY = 0.6, 0.25
 SIMULATED_ROWS = (256, 8192)  # a rough look settles all but the close cases
+BANDS = (1, 1 / 2, 1 / 4, 1 / 8)  # true inliers stand out most in the core of a wide threshold
 
 
-def beats_chance(
-    model: Model, data: tuple[Floats, ...], errors: Floats, sampler: Sampler, threshold: float
-) -> bool:
+def beats_chance(model: Model, errors: Floats, solver: Solver[Any], sampler: Sampler) -> bool:
     """Tell whether a model with these squared errors has more inliers than luck would give."""
-    inliers = (errors <= 1).nonzero()[0]
-    inlier_count = np.count_nonzero(np.bincount(sampler.groups[inliers]))
     count, sample_size = sampler.group_count, sampler.sample_size
+
+    def agreeing(limit: float) -> int:
+        return int(np.count_nonzero(np.bincount(sampler.groups[(errors <= limit).nonzero()])))
+
+    def is_rare(agreed: int, chance: float) -> bool:
+        luck = log_binomial_tail(agreed - sample_size, count - sample_size, chance)
+        return log_comb(count, sample_size) + luck < math.log(FALSE_ALARMS)
+
+    inlier_count = agreeing(1)
     if inlier_count <= sample_size:  # any sample agrees with itself
         return False
     if inlier_count == count:  # no outliers, so there was no choice to be lucky in
         return True
-
-    def is_rare(chance: float) -> bool:
-        luck = log_binomial_tail(inlier_count - sample_size, count - sample_size, chance)
-        return log_comb(count, sample_size) + luck < math.log(FALSE_ALARMS)
-
     # A majority squeezes the region around the model, which makes the model too easy to hit.
-    majority = inlier_count > count / 2
-    if majority and is_rare(CHANCE_OF_JOINING_A_MAJORITY):
+    if inlier_count > MAJORITY * count and is_rare(inlier_count, CHANCE_OF_JOINING_A_MAJORITY):
         return True
-    radius = threshold * math.sqrt(errors[inliers].max())
+
+    widest = float(errors.compress(errors <= 1).max())
     for rows in SIMULATED_ROWS:
-        if len(data) > 1 and are_points(data):
-            noise = mismatched(data, rows)
+        if are_matches(solver.data):
+            noise = mismatched(solver.data, rows)
         else:
-            noise = [scattered(array, rows, 0 if majority else 0.1, sampler.rng) for array in data]
-        if is_rare(SAFETY * hit_chance(model, noise, radius)):
-            return True
+            outliers = (~(errors[:1024] <= 1)).nonzero()[0]
+            noise = [scattered(array, outliers, rows, sampler.rng) for array in solver.data]
+        distances = np.abs(model.residuals(*noise)) / solver.threshold
+        for band in BANDS:
+            chance = hit_chance(distances, band * math.sqrt(widest), solver.error_dimensions)
+            if is_rare(inlier_count if band == 1 else agreeing(band**2 * widest), SAFETY * chance):
+                return True
     return False
 
 
@@ -58,30 +66,31 @@ def mismatched(data: tuple[Floats, ...], rows: int) -> list[Floats]:
     return [*points, np.concatenate([data[-1][shift:][:rows] for shift in shifts])]
 
 
-def scattered(array: Floats, rows: int, trimmed: float, rng: np.random.Generator) -> Floats:
-    """Return rows that evenly fill the box of a shuffled array.
-
-    The box is inferred without the `trimmed` share at each end, so that wild rows do not inflate it.
-    """
-    ordered = np.sort(array[:512], axis=0)
-    skipped = int(trimmed * len(ordered))
-    low, high = ordered[skipped], ordered[-1 - skipped]
-    margin = (high - low) * trimmed / (1 - 2 * trimmed)
-    low, high = np.maximum(low - margin, ordered[0]), np.minimum(high + margin, ordered[-1])
+def scattered(array: Floats, outliers: Indices, rows: int, rng: np.random.Generator) -> Floats:
+    """Return rows that evenly fill a box around a shuffled array, and around its outliers."""
+    corners = np.concatenate([box(part) for part in (array[:1024], array[outliers]) if len(part)])
+    low, high = corners.min(axis=0), corners.max(axis=0)
     return np.asarray(low + (high - low) * rng.random((rows, *array.shape[1:])))
 
 
-def hit_chance(model: Model, noise: list[Floats], radius: float) -> float:
-    """Estimate the chance that a row of noise lies within `radius` of the model.
+def box(array: Floats) -> Floats:
+    """Return the corners of a box, inferred from the middle 80% so that wild rows do not count."""
+    ordered, tenth = np.sort(array, axis=0), len(array) // 10
+    low, high = ordered[tenth], ordered[-1 - tenth]
+    margin = (high - low) / 8
+    return np.clip([low - margin, high + margin], ordered[0], ordered[-1])
 
-    If too few do for a count to be reliable, count in a wider band and scale down in proportion.
+
+def hit_chance(distances: Floats, radius: float, dimensions: int) -> float:
+    """Estimate, on the high side, the share of the noise that lies within `radius` of the model.
+
+    If too little does for a count to be reliable, count in a wider band and scale the share down.
     """
-    distances = np.abs(model.residuals(*noise))
     enough = min(15, len(distances) - 1)
     band = max(radius, float(np.partition(distances, enough)[enough]))
     hits = np.count_nonzero(distances <= band)
     share = (hits + 2 * math.sqrt(hits)) / len(distances)
-    return share * radius / band if band > radius else share
+    return share * (radius / band) ** dimensions if band > radius else share
 
 
 def log_comb(n: int, k: int) -> float:

@@ -3,16 +3,23 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from robustlib import kernels
+from robustlib.consensus.sampling import Sampler
 from robustlib.consensus.solvers import Candidate, Solver
 
-SHRINKING_CUTOFFS = (4.0, 3.0, 2.0, 1.5)
+SHRINKING_CUTOFFS = (6.0, 3.0, 1.5)
+WIDE_CUTOFFS = (24.0, 12.0, *SHRINKING_CUTOFFS)
+LOCAL_SAMPLES = 32
 MEDIANS_PER_CUTOFF = 6.0  # about 4 sigma for a distance to a curve, 7 sigma for a match
 WIDEST_CUTOFF = 2.0
 MAX_ROUNDS = 8
 
 
-def optimise_locally(solver: Solver[Any], guess: Any) -> Candidate:
+def optimise_locally(
+    solver: Solver[Any], guess: Any, cutoffs: tuple[float, ...] = SHRINKING_CUTOFFS
+) -> Candidate:
     """Refit a guess to the rows near it, while that wins support (Chum, Matas and Kittler, 2003).
 
     A model through a few noisy points misses the inliers far from them. A wide cutoff reaches
@@ -20,7 +27,7 @@ def optimise_locally(solver: Solver[Any], guess: Any) -> Candidate:
     """
     best = solver.measure(guess)
     for _ in range(MAX_ROUNDS):
-        for cutoff in SHRINKING_CUTOFFS:
+        for cutoff in cutoffs:
             guess = solver.refit(guess, cutoff)
         refitted = solver.measure(guess)
         gained_much = refitted.support > 1.1 * best.support
@@ -28,6 +35,23 @@ def optimise_locally(solver: Solver[Any], guess: Any) -> Candidate:
             best = refitted
         if not gained_much:
             break
+    return best
+
+
+def explore_around(solver: Solver[Any], sampler: Sampler, best: Candidate) -> Candidate:
+    """Try samples from the rows nearest to a model, while that wins support.
+
+    A search that runs out of trials may hold a model that is right in one corner only, bent by a
+    few outliers that refitting keeps. Some of these samples are free of them.
+    """
+    for _ in range(MAX_ROUNDS):
+        count = min(2 * np.count_nonzero(best.errors <= 1) + sampler.sample_size, len(best.errors))
+        samples = sampler.draw_from(best.errors.argpartition(count - 1)[:count], LOCAL_SAMPLES)
+        winner, guess, _ = solver.best_of(samples, 0.0)
+        found = optimise_locally(solver, guess, WIDE_CUTOFFS) if winner >= 0 else best
+        if found.support <= best.support + 0.5:
+            break
+        best = found
     return best
 
 

@@ -1,16 +1,19 @@
 """Which rows to try next, and when enough have been tried."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 
 from robustlib import kernels
 from robustlib.arrays import Floats, Indices
+from robustlib.consensus.evidence import are_matches, company, repeats
 from robustlib.consensus.planning import trials_until_success
 from robustlib.consensus.solvers import Candidate
-
+from robustlib.errors import DegenerateError
 
 MOST_TRIALS_FOR_A_RIVAL = 1000
+TRIALS_GUIDED_BY_COMPANY = range(100, 1000)
 
 
 def kernel_seed(rng: np.random.Generator) -> int:
@@ -18,34 +21,13 @@ def kernel_seed(rng: np.random.Generator) -> int:
     return int(rng.random() * 2**53)
 
 
-def are_points(data: tuple[Floats, ...]) -> bool:
-    """Tell whether every array holds points, as opposed to values that may well repeat."""
-    return all(array.ndim == 2 and array.shape[1] >= 2 for array in data)
-
-
-def repeats(data: tuple[Floats, ...], sample_size: int, threshold: float) -> tuple[Floats, float]:
-    """Return the points whose repeats are one piece of evidence, and how close a repeat is.
-
-    A hundred copies of a point support every line through it, and a hundred matches to one spot
-    support a map that crushes the whole image onto that spot. They must count as one.
-    """
-    points = data[-1]
-    if sample_size == 1 or not are_points(data):
-        return np.arange(len(points), dtype=float)[:, None], 0.0
-    if len(data) == 1:
-        return points, 0.0
-    # A spot is as wide as the threshold, unless evenly spread points would often share one.
-    x = points[:, 0]
-    extent = x[x.argmax()] - x[x.argmin()]
-    return points, min(threshold, extent / (4 * math.sqrt(len(points))))
-
-
 class Sampler:
     """Draws minimal samples, treating each group of repeated points as one point.
 
-    With scores, every second trial is guided: it draws from a pool of the best-scored points,
-    which grows with the trials (after PROSAC: Chum and Matas, 2005). The other trials ignore
-    the scores, as a guard against misleading ones.
+    With scores, half of the trials are guided: they draw from a pool of the best-scored points,
+    which grows with the trials (after PROSAC: Chum and Matas, 2005). The other, plain
+    trials guard against misleading scores. Hard matches without scores get a spell of guidance
+    too, from the company that they keep.
     """
 
     def __init__(
@@ -56,30 +38,58 @@ class Sampler:
         threshold: float,
         rng: np.random.Generator,
     ) -> None:
+        self.data, self.sample_size, self.rng = data, sample_size, rng
+        self.scored = scores is not None
         ranking = np.arange(len(data[0])) if scores is None else scores.argsort()
         self.groups, self.members, self.starts, self.votes = kernels.sampling.group_rows(
             *repeats(data, sample_size, threshold), ranking
         )
         self.group_count = len(self.starts) - 1
-        self.sample_size, self.guided, self.rng = sample_size, scores is not None, rng
-        self.trials = self.pool = 0
+        if self.group_count < sample_size:
+            raise DegenerateError(
+                f"a sample needs {sample_size} distinct points, and there are {self.group_count}"
+            )
+        self.trials = 0
+        self.guided_batches: list[tuple[int, int]] = []  # the size of the pool, and the trials
 
-    def draw(self, count: int) -> Indices:
-        """Return the next `count` samples, as row numbers of shape (count, sample_size)."""
-        self.trials += count
-        if self.guided:
-            self.pool = min(self.sample_size * math.isqrt(self.trials), self.group_count)
-        return kernels.sampling.draw_samples(
-            count, self.sample_size, self.members, self.starts, self.pool, kernel_seed(self.rng)
+    @cached_property
+    def _ranked(self) -> Indices:
+        """One row of each group, the most promising first."""
+        firsts = self.members[self.starts[:-1]]
+        return (
+            firsts if self.scored else firsts[(-company(self.data, self.votes)[firsts]).argsort()]
         )
+
+    def draw(self, count: int, struggling: bool) -> Indices:
+        """Return the next `count` samples, as row numbers of shape (count, sample_size)."""
+        pool_size = min(self.sample_size * math.isqrt(self.trials + count), self.group_count)
+        needs_help = struggling and self.trials in TRIALS_GUIDED_BY_COMPANY
+        self.trials += count
+        if not (self.scored or (needs_help and are_matches(self.data))):
+            return self._draw(self.members, self.starts, count)
+        guided = (count + 1) // 2
+        self.guided_batches.append((pool_size, guided))
+        plain = self._draw(self.members, self.starts, count - guided)
+        return np.concatenate([self.draw_from(self._ranked[:pool_size], guided), plain])
+
+    def draw_from(self, rows: Indices, count: int) -> Indices:
+        """Return samples of these rows alone, which do not count as trials."""
+        return self._draw(rows, np.arange(len(rows) + 1), count)
+
+    def _draw(self, members: Indices, starts: Indices, count: int) -> Indices:
+        seed = kernel_seed(self.rng)
+        return kernels.sampling.draw_samples(count, self.sample_size, members, starts, seed)
 
     def trials_needed(self, best: Candidate, confidence: float) -> float:
         """Return the trials after which a model as good as this one would have been sampled."""
         plain = self._trials_for(best.inlier_votes, self.group_count, confidence)
-        if not self.guided:
-            return plain
-        in_pool = np.count_nonzero(best.errors[self.members[self.starts[: self.pool]]] <= 1)
-        guided = self._trials_for(in_pool, self.pool, confidence)
+        if not self.scored:
+            return plain + sum(trials for _, trials in self.guided_batches)
+        progress = 0.0  # 1 when the guided trials have done their job
+        for pool_size, trials in self.guided_batches:
+            in_pool = np.count_nonzero(best.errors[self._ranked[:pool_size]] <= 1)
+            progress += trials / self._trials_for(in_pool, pool_size, confidence)
+        guided = self.trials / 2 / progress if progress else math.inf
         # The scores might favour a minor model. So the plain trials also look for a rival with
         # twice its inliers, for as long as that is cheap.
         rival = self._trials_for(2 * best.inlier_votes, self.group_count, confidence)

@@ -1,6 +1,7 @@
 """The tuned RANSAC: one loop, for built-in models and your own alike."""
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,32 +9,61 @@ from numpy.typing import ArrayLike
 from robustlib import checks, kernels
 from robustlib.arrays import Indices, Seed
 from robustlib.consensus.chance import beats_chance
-from robustlib.consensus.refining import optimise_locally, polish
+from robustlib.consensus.refining import explore_around, optimise_locally, polish
 from robustlib.consensus.result import Consensus, Trial, inlier_mask
 from robustlib.consensus.sampling import Sampler, kernel_seed
 from robustlib.consensus.solvers import Candidate, Solver, solver_for
-from robustlib.errors import DegenerateError, NoConsensusError
+from robustlib.errors import NoConsensusError
 from robustlib.model import ModelFamily, ModelT, family_name
+
+PROBES = 8
+ADVICE = (
+    "which chance could give. Check the threshold, raise max_trials, "
+    "or pass min_inliers to decide for yourself"
+)
+
+
+class Leader(NamedTuple):
+    """A sample whose optimised model was the best so far."""
+
+    trial: int
+    sample: Indices
+    candidate: Candidate
 
 
 def search(
     solver: Solver[Any], sampler: Sampler, confidence: float, max_trials: int
-) -> list[tuple[int, Indices, Candidate]]:
-    """Return the trial number, sample and optimised model of each new leader, the best last."""
-    leaders: list[tuple[int, Indices, Candidate]] = []
-    needed, best_support, best_raw_support = max_trials, 0.0, 0.0
+) -> list[Leader]:
+    """Draw batches of samples until a better model is unlikely. Return the leaders, best last."""
+    leaders: list[Leader] = []
+    needed, best_raw_support = max_trials, 0.0
     while (done := sampler.trials) < needed:
-        samples = sampler.draw(min(solver.batch_size(done), needed - done))
+        count = min(solver.batch_size(done), needed - done)
+        samples = sampler.draw(count, struggling=needed == max_trials)
         # A raw model competes with raw ones: it could seldom beat one that has been optimised.
         winner, guess, best_raw_support = solver.best_of(samples, best_raw_support)
         if winner >= 0:
             candidate = optimise_locally(solver, guess)
-            if candidate.support > best_support:
-                leaders.append((done + winner + 1, samples[winner], candidate))
-                best_support = candidate.support
+            if not leaders or candidate.support > leaders[-1].candidate.support:
+                leaders.append(Leader(done + winner + 1, samples[winner], candidate))
         if leaders:
-            needed = int(min(sampler.trials_needed(leaders[-1][2], confidence), max_trials))
+            best = leaders[-1].candidate
+            enough = sampler.trials_needed(best, confidence)
+            if enough <= sampler.trials:
+                enough /= solvable_share(solver, sampler, best)
+            needed = math.ceil(min(enough, max_trials))
     return leaders
+
+
+def solvable_share(solver: Solver[Any], sampler: Sampler, best: Candidate) -> float:
+    """Estimate the share of a model's clean samples that are not degenerate.
+
+    If nearly all its inliers lie on one line, it rests on the few others, which may be wrong.
+    Samples that could do better are then rarer than the inlier ratio suggests.
+    """
+    inliers = (best.errors <= 1).nonzero()[0]
+    solvable = solver.count_solvable(sampler.draw_from(inliers, PROBES))
+    return 1.0 if solvable > PROBES / 2 else max(solvable, 0.25) / PROBES
 
 
 @np.errstate(all="ignore")  # a wild hypothesis may overflow; it then simply has no inliers
@@ -89,33 +119,28 @@ def ransac(
     if scores is not None:
         scores = checks.shaped("scores", scores, len(order))[order]
     sampler = Sampler(shuffled, scores, sample_size, threshold, rng)
-    if sampler.group_count < sample_size:
-        raise DegenerateError(
-            f"{family_name(family)} needs {sample_size} distinct points, "
-            f"but there are only {sampler.group_count}"
-        )
-
     solver = solver_for(family, shuffled, sampler.votes, threshold)
     leaders = search(solver, sampler, confidence, max_trials)
     if not leaders:
         family.fit(*arrays)  # if the data as a whole are degenerate, this says how
         raise NoConsensusError(f"all {sampler.trials} samples were degenerate or had no inliers")
-    best = polish(solver, leaders[-1][2], sample_size)
+    best = leaders[-1].candidate
+    if sampler.trials == max_trials:
+        best = explore_around(solver, sampler, best)
+    best = polish(solver, best, sample_size)
     model = solver.model(best.guess)
     inliers = inlier_mask(model, arrays, threshold)
 
     if min_inliers is None:
-        if not beats_chance(model, shuffled, best.errors, sampler, threshold):
-            raise NoConsensusError(
-                f"the best {family_name(family)} of {sampler.trials} trials has {inliers.sum()} "
-                f"inliers among {len(inliers)}, which chance could give. Check the threshold, "
-                f"raise max_trials, or pass min_inliers to decide for yourself"
-            )
-    elif inliers.sum() < min_inliers:
+        accepted, verdict = beats_chance(model, best.errors, solver, sampler), ADVICE
+    else:
+        accepted, verdict = inliers.sum() >= min_inliers, f"but min_inliers is {min_inliers}"
+    if not accepted:
         raise NoConsensusError(
             f"the best {family_name(family)} of {sampler.trials} trials has {inliers.sum()} "
-            f"inliers, and min_inliers is {min_inliers}"
+            f"inliers among {len(inliers)}, {verdict}"
         )
+
     steps = []
     for number, sample, leader in leaders if trace else []:
         step = solver.model(leader.guess)

@@ -7,6 +7,8 @@ most 1.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
@@ -35,6 +37,8 @@ class Candidate(NamedTuple):
 class Solver(ABC, Generic[ModelT]):
     """One family of models on one data set, in which each row has a share of a vote."""
 
+    error_dimensions = 1  # components of an error: 1 is the cautious choice where it is unknown
+
     def __init__(
         self, family: ModelFamily[ModelT], data: tuple[Floats, ...], votes: Floats, threshold: float
     ) -> None:
@@ -52,6 +56,10 @@ class Solver(ABC, Generic[ModelT]):
     @abstractmethod
     def best_of(self, samples: Indices, bar: float) -> tuple[int, Any, float]:
         """Return the index, guess and support of the best sample, or -1 if none beats `bar`."""
+
+    @abstractmethod
+    def count_solvable(self, samples: Indices) -> int:
+        """Count the samples that are not degenerate."""
 
     @abstractmethod
     def squared_errors(self, guess: Any) -> Floats:
@@ -82,14 +90,18 @@ class PlainSolver(Solver[ModelT]):
 
     def best_of(self, samples: Indices, bar: float) -> tuple[int, ModelT | None, float]:
         winner, best = -1, None
-        for index, sample in enumerate(samples):
-            try:
-                model = self.family.fit(*(array[sample] for array in self.data))
-            except (ValueError, ArithmeticError):  # the ways to say "degenerate"
-                continue
+        for index, model in self._hypotheses(samples):
             if (support := self.measure(model).support) > bar:
                 winner, best, bar = index, model, support
         return winner, best, bar
+
+    def count_solvable(self, samples: Indices) -> int:
+        return sum(1 for _ in self._hypotheses(samples))
+
+    def _hypotheses(self, samples: Indices) -> Iterator[tuple[int, ModelT]]:
+        for index, sample in enumerate(samples):
+            with suppress(ValueError, ArithmeticError):  # the ways to say "degenerate"
+                yield index, self.family.fit(*(array[sample] for array in self.data))
 
     def squared_errors(self, guess: ModelT) -> Floats:
         residuals = np.asarray(guess.residuals(*self.data), dtype=np.float64)
@@ -123,6 +135,7 @@ class CompiledSolver(Solver[Any]):
         self, family: Any, data: tuple[Floats, ...], votes: Floats, threshold: float
     ) -> None:
         super().__init__(family, data, votes, threshold)
+        self.error_dimensions = data[-1].shape[1] if len(data) > 1 else 1
         self.loops = kernels.load(GEOMETRIES[family])
         # The rows are shuffled, so the median of the first few is a centre that ignores wild ones.
         head = np.concatenate([array[:31] for array in data], axis=1)
@@ -139,6 +152,9 @@ class CompiledSolver(Solver[Any]):
 
     def best_of(self, samples: Indices, bar: float) -> tuple[int, Floats, float]:
         return self.loops.best_hypothesis(*self.rough_data, samples, bar)
+
+    def count_solvable(self, samples: Indices) -> int:
+        return self.loops.count_solvable(self.rough_data[0], samples)
 
     def squared_errors(self, guess: Floats) -> Floats:
         return self.loops.squared_errors(guess, self.columns)

@@ -25,6 +25,7 @@ class Loops(NamedTuple):
 
     squared_errors: Callable[[Floats, Floats], Floats]
     best_hypothesis: Callable[[Floats, Floats, Indices, float], tuple[int, Floats, float]]
+    count_solvable: Callable[[Floats, Indices], int]
     reweighted_step: Callable[[Floats, Floats, float], Floats]
     least_squares: Callable[[Floats, Floats, Floats], Floats]
 
@@ -74,6 +75,14 @@ def specialise(geometry: ModuleType) -> Loops:
         return winner, best, bar
 
     @specialised
+    def count_solvable(columns: Floats, samples: Indices) -> int:
+        """Count the samples that are not degenerate."""
+        count, parameters = 0, np.zeros(geometry.PARAMETER_COUNT, columns.dtype)
+        for index in range(len(samples)):
+            count += geometry.solve(columns, samples[index], parameters)
+        return count
+
+    @specialised
     def reweighted_step(parameters: Floats, columns: Floats, cutoff: float) -> Floats:
         """Take one Gauss-Newton step on the rows within `cutoff`, with Tukey's weights."""
         weights = np.empty(columns.shape[1])
@@ -108,4 +117,4 @@ def specialise(geometry: ModuleType) -> Loops:
             parameters = damped_step(best, system, damping)
         return best
 
-    return Loops(squared_errors, best_hypothesis, reweighted_step, least_squares)
+    return Loops(squared_errors, best_hypothesis, count_solvable, reweighted_step, least_squares)

@@ -82,25 +82,23 @@ def group_rows(
 
 
 @kernel
-def draw_samples(
-    trials: int, size: int, members: Indices, starts: Indices, pool: int, seed: int
-) -> Indices:
-    """Return samples of rows, of shape (trials, size), each from `size` different groups.
+def draw_samples(trials: int, size: int, members: Indices, starts: Indices, seed: int) -> Indices:
+    """Return samples of shape (trials, size), each holding one member of `size` groups.
 
-    A plain trial draws among all groups, and takes any member. If `pool` is not 0, every second
-    trial is guided: it draws among the first `pool` groups, and takes the first member.
+    This is Floyd's algorithm for drawing without replacement. Its innermost loops run over the
+    trials, so that they vectorise.
     """
-    samples, chosen = np.empty((trials, size), np.intp), np.empty(size, np.uint64)
-    for trial in range(trials):
-        guided = pool > 0 and trial % 2 == 0
-        for i in range(size):  # Floyd's algorithm draws without replacement
-            last = (pool if guided else len(starts) - 1) - size + i
-            bits = mix(np.uint64(seed + trial * size + i))
-            group = below(last + 1, bits)
-            for j in range(i):
-                if chosen[j] == group:
-                    group = np.uint64(last)
-            chosen[i] = group
-            choices = 1 if guided else starts[group + ONE] - starts[group]
-            samples[trial, i] = members[np.uint64(starts[group]) + below(choices, bits >> HALF)]
+    samples, groups = np.empty((trials, size), np.intp), np.empty((size, trials), np.uint32)
+    for i in range(size):
+        last, counter = len(starts) - 1 - size + i, seed + 2 * i * trials
+        for trial in range(trials):
+            groups[i, trial] = below(last + 1, mix(np.uint64(counter + trial)))
+        for j in range(i):
+            for trial in range(trials):
+                if groups[i, trial] == groups[j, trial]:
+                    groups[i, trial] = last
+        for trial in range(trials):
+            start, stop = starts[groups[i, trial]], starts[groups[i, trial] + ONE]
+            member = below(stop - start, mix(np.uint64(counter + trials + trial)))
+            samples[trial, i] = members[np.uint64(start) + member]
     return samples

@@ -16,6 +16,9 @@ class Value:
                 value.flags.writeable = False
             object.__setattr__(self, name, value)
 
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        self._store(**fields)
+
     def _numbers(self) -> tuple[float, ...]:
         return tuple(number for value in vars(self).values() for number in np.ravel(value))
 

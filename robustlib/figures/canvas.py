@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from numpy.typing import ArrayLike
 
 WIDTH = 7.5  # fills the text column of a notebook
@@ -18,7 +19,9 @@ def chart(
     >>> axes.get_xlabel()
     'trials'
     """
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    # "Compressed" closes the gaps that panels with equal axes would leave.
+    layout = ConstrainedLayoutEngine(compress=True, h_pad=0.08, w_pad=0.08)
+    figure = Figure(figsize=(WIDTH, height), layout=layout)
     row = list(figure.subplots(1, panels, squeeze=False)[0])
     for axes in row:
         axes.set_xlabel(xlabel)
@@ -37,7 +40,6 @@ def plane(
     1.0
     """
     figure, row = chart(xlabel, ylabel, panels=panels, height=height)
-    figure.set_layout_engine("compressed")
     for axes in row:
         axes.set_aspect("equal")
     return figure, row

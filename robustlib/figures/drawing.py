@@ -7,9 +7,9 @@ keywords go to Matplotlib. Points and curves widen the view to fit; lines and ci
 from typing import Any
 
 import numpy as np
-from matplotlib import patches
 from matplotlib.axes import Axes
-from matplotlib.lines import AxLine
+from matplotlib.lines import AxLine, Line2D
+from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
 from robustlib.arrays import Floats
@@ -72,7 +72,7 @@ def draw_band(axes: Axes, line: Line, threshold: float, **style: Any) -> None:
     middle, along = _middle_and_direction(axes, line)
     across = threshold * line.normal
     corners = middle + np.array([along + across, along - across, -along - across, across - along])
-    band = patches.Polygon(corners, color=ESTIMATE.color, alpha=0.18, lw=0, label="threshold")
+    band = Polygon(corners, color=ESTIMATE.color, alpha=0.18, lw=0, label="threshold")
     band.set(**style)
     band.set_in_layout(False)
     axes.add_artist(band)
@@ -85,8 +85,9 @@ def draw_circle(axes: Axes, circle: Circle, look: Look, **style: Any) -> None:
     >>> figure, (axes,) = figures.plane()
     >>> draw_circle(axes, Circle([0.5, 0.5], 0.4), figures.ESTIMATE)
     """
-    outline = _stroke(look) | {"fill": False} | style
-    axes.add_artist(patches.Circle(tuple(circle.center), circle.radius, **outline))
+    angles = np.linspace(0, 2 * np.pi, 361)
+    x, y = circle.center[:, None] + circle.radius * np.array([np.cos(angles), np.sin(angles)])
+    axes.add_artist(Line2D(x, y, **_stroke(look) | style))
 
 
 def _stroke(look: Look) -> dict[str, Any]:

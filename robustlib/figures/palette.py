@@ -1,7 +1,7 @@
 """One look for each role, the same in every lecture.
 
-The colours are Okabe and Ito's, which colour-blind readers can tell apart. Roles also differ in
-marker or dash, so that a figure survives a grey printer.
+The colours are from Okabe and Ito's set, with a grey and Paul Tol's wine, chosen so that
+colour-blind readers can tell them apart. Roles also differ in marker or dash.
 """
 
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ SAMPLE = Look("sample", "#CC79A7", marker="D", size=9, layer=6)
 # For curves that play none of those roles, such as one for each value of a setting.
 SERIES = (
     Look("", "#56B4E9", marker="o"),
-    Look("", "#0072B2", marker="s", dashes="--"),
-    Look("", "#CC79A7", marker="^", dashes="-."),
+    Look("", "#882255", marker="s", dashes="--"),
+    Look("", "#0072B2", marker="^", dashes="-."),
     Look("", "#000000", marker="D", dashes=":"),
 )

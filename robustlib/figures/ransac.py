@@ -120,12 +120,12 @@ def result(scene: LineScene, fit: Consensus[Line], threshold: float) -> Figure:
     figures.draw_consensus(axes, scene.points, fit.inliers)
     figures.draw_line(axes, fit.model, ESTIMATE, linewidth=2.5)
     figures.draw_band(axes, fit.model, threshold)
-    title = f"{fit.inliers.sum()} inliers"
+    title = f"{fit.trials} trials: {fit.inliers.sum()} inliers"
     if scene.genuine.any():
         figures.draw_line(axes, scene.truth, TRUTH, linewidth=1.2)
         kept = (fit.inliers & scene.genuine).sum()
-        title += f", with {kept} of the {scene.genuine.sum()} genuine points"
-        title += f": error {scene.error(fit.model):.1f}"
+        title += f", {kept} of {scene.genuine.sum()} genuine points kept"
+        title += f", error {scene.error(fit.model):.1f}"
     axes.set_title(title)
     figures.legend(figure)
     return figure

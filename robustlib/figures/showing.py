@@ -23,7 +23,11 @@ JPEG = {"quality": 80, "subsampling": 0}  # no subsampling keeps thin coloured m
 
 
 class Output:
-    """Something to display in several forms, by MIME type. Outside a notebook it is its text."""
+    """Something to display in several forms, by MIME type. Outside a notebook it is its text.
+
+    >>> Output({"text/html": "<b>bold</b>", "text/plain": "bold"})
+    bold
+    """
 
     def __init__(self, forms: dict[str, Any]) -> None:
         self.forms = forms
@@ -36,7 +40,11 @@ class Output:
 
 
 def picture(figure: Figure, alt: str) -> dict[str, str]:
-    """Return the forms of a figure: a JPEG if it holds an image, otherwise a PNG, and its text."""
+    """Return the forms of a figure: a JPEG if it holds an image, otherwise a PNG, and its text.
+
+    >>> sorted(picture(Figure(), "A blank page."))
+    ['text/html', 'text/plain']
+    """
     alt = " ".join(alt.split())
     if not alt:
         raise ValueError("alt must say what the figure shows, for readers who cannot see it")

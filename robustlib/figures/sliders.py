@@ -1,5 +1,6 @@
 """Figures that redraw as sliders move, and leave a picture where there is no kernel."""
 
+import html
 from collections.abc import Callable, Iterable
 
 from IPython.display import display
@@ -50,4 +51,6 @@ def explore(draw: Callable[..., Figure], /, *, alt: str, **sliders: SelectionSli
     for control in sliders.values():
         control.observe(redraw, names="value")
     widget = VBox([*sliders.values(), view])
+    settings = ", ".join(f"{control.description} = {control.label}" for control in sliders.values())
+    still["text/html"] += f"<p><i>At {html.escape(settings)}. Run the notebook to vary it.</i></p>"
     display(Output(still | {WIDGET_VIEW: widget._repr_mimebundle_()[WIDGET_VIEW]}))

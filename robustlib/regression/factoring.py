@@ -1,0 +1,73 @@
+"""The QR factorisation, which shrinks n equations to p with the same least-squares solution."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from robustlib.arrays import Floats
+from robustlib.errors import DegenerateError
+
+NARROW = 24  # columns; past this, whole-matrix routines beat the kernel
+WELL_CONDITIONED = 1e3
+
+
+class Factors(NamedTuple):
+    """R, QᵀB and R⁻¹ for A = QR, and the condition number of A with unit columns."""
+
+    triangle: Floats
+    rotated: Floats
+    inverse: Floats
+    condition: float
+
+
+def factor(A: Floats, B: Floats, weights: Floats) -> Factors:
+    """Factor (n, p) A, with right-hand sides (n, m) B, each row scaled by its weight's root."""
+    from robustlib.kernels.triangular import householder, invert
+
+    width = A.shape[1]
+    if width <= NARROW:
+        top = householder(A, B, weights)
+    else:
+        if (weights != 1).any():
+            A, B = (np.sqrt(weights)[:, None] * array for array in (A, B))
+        # RᵀR = AᵀA gives R much sooner, but squares the condition number.
+        with suppress(np.linalg.LinAlgError, FloatingPointError), np.errstate(all="raise"):
+            triangle = np.linalg.cholesky(A.T @ A, upper=True)
+            inverse, condition = invert(triangle)
+            if condition < WELL_CONDITIONED:
+                return Factors(triangle, inverse.T @ (A.T @ B), inverse, condition)
+        top = np.zeros((width, width + B.shape[1]))
+        top[: len(A)] = np.linalg.qr(np.hstack([A, B]), mode="r")[:width]
+    return Factors(top[:, :width], top[:, width:], *invert(top))
+
+
+def full_rank_factors(A: Floats, B: Floats, weights: Floats) -> Factors:
+    """Factor as `factor` does, and require that the columns are independent."""
+    rows, width = A.shape
+    if rows < width:
+        raise DegenerateError(f"A has {width} columns, but its {rows} rows give it a lower rank")
+    factors = factor(A, B, weights)
+    if factors.condition * rounding(A) >= 1:
+        singular = np.linalg.svd(unit_columns(factors.triangle)[0], compute_uv=False)
+        rank = min(int(np.count_nonzero(singular > rounding(A))), width - 1)
+        raise DegenerateError(
+            f"A has rank {rank} but {width} columns, so many coefficients fit equally well"
+            + ("" if weights.all() else " (rows whose weights are 0 do not count)")
+        )
+    return factors
+
+
+def rounding(A: Floats) -> float:
+    """Return the share of a column's length that may be mere rounding after a factorisation."""
+    return float(1e-15 * (10 + A.size**0.5))
+
+
+def unit_columns(A: Floats) -> tuple[Floats, Floats]:
+    """Return A with columns of length 1, and the lengths divided by. Zero columns stay zero."""
+    lengths = np.sqrt(np.einsum("ij,ij->j", A, A))
+    extreme = (lengths < 1e-140) | (lengths > 1e140)  # their squares are out of range
+    if extreme.any():
+        lengths[extreme] = np.hypot.reduce(A[:, extreme], axis=0, initial=0)
+        lengths[lengths == 0] = 1
+    return A / lengths, lengths

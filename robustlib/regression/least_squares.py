@@ -1,0 +1,61 @@
+"""Linear least squares: the textbook's formula, and a solver that keeps its digits."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robustlib.arrays import Floats
+from robustlib.regression import inputs
+from robustlib.regression.factoring import WELL_CONDITIONED, full_rank_factors
+
+
+def normal_equations(A: Floats, b: Floats, weights: Floats | None = None) -> Floats:
+    """Solve AᵀWA coef = AᵀWb, which sets the gradient of the weighted sum of squares to zero.
+
+    This is for teaching: it checks nothing, and forming AᵀWA squares the condition number, so it
+    can lose twice as many digits as QR. Shapes are as for `lstsq`, which is the one to use.
+
+    >>> normal_equations(np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([0.0, 2, 1]))
+    array([0.5, 0.5])
+    """
+    weighted = A.T if weights is None else A.T * weights
+    return np.linalg.solve(weighted @ A, weighted @ b)
+
+
+def qr_solve(A: Floats, B: Floats, weights: Floats) -> Floats:
+    """Return the (p, m) least-squares coefficients for (n, p) A, (n, m) B and (n,) weights.
+
+    With A = QR, they solve R coef = QᵀB. If that loses many digits, Newton steps on a gradient
+    computed in twice the precision win them back (Björck, 1987).
+    """
+    _, rotated, inverse, condition = full_rank_factors(A, B, weights)
+    coef = inverse.dot(rotated)
+    if condition > WELL_CONDITIONED:
+        from robustlib.kernels.triangular import precise_residuals
+
+        for _ in range(int(math.log(condition, WELL_CONDITIONED))):
+            pulls = weights[:, None] * precise_residuals(A, B, coef)
+            unit = np.abs(pulls).max(initial=0) or 1.0  # keeps the gradient within range
+            gradient = precise_residuals(A.T, np.zeros_like(coef), pulls / unit)
+            coef -= inverse @ (inverse.T @ gradient) * unit
+    return np.asarray(coef)
+
+
+def lstsq(A: ArrayLike, b: ArrayLike, weights: ArrayLike | None = None) -> Floats:
+    """Return the coefficients that minimise `sum(weights * (b - A @ coef) ** 2)`.
+
+    Args:
+        A: Shape (n, p). Each column may have its own units.
+        b: Shape (n,), or (n, m) for m problems at once. The result has shape (p,) or (p, m).
+        weights: Shape (n,), none negative. For known noise, use 1 / σ².
+
+    Raises:
+        DegenerateError: The columns are not independent. The message gives the rank.
+
+    >>> lstsq([[1, 0], [1, 1], [1, 2], [1, 3]], [1, 3, 5, 90], weights=[1, 1, 1, 0])
+    array([1., 2.])
+    """
+    A, b = inputs.system(A, b, allow_matrix=True)
+    weights = inputs.row_weights(weights, len(A))
+    return qr_solve(A, b, weights) if b.ndim == 2 else qr_solve(A, b[:, None], weights)[:, 0]

@@ -29,7 +29,7 @@ class Loss(Protocol):
 
 
 def _size(u: ArrayLike) -> Floats:
-    return np.abs(u, dtype=np.float64)  # type: ignore[no-any-return]
+    return np.abs(u, dtype=np.float64)
 
 
 @dataclass(frozen=True)
@@ -106,11 +106,12 @@ class _Tuned:
 
     def psi(self, u: ArrayLike) -> Floats:
         """Return the derivative of the cost."""
-        return np.asarray(u) * self.weights(u)
+        return np.multiply(u, self.weights(u))
 
     def _squared_ratio(self, u: ArrayLike, limit: float = 1e75) -> Floats:
         """Return (u / tuning)², with the ratio capped at a limit that keeps its powers finite."""
-        return np.minimum(_size(u) / self.tuning, limit) ** 2
+        ratio: Floats = np.minimum(_size(u) / self.tuning, limit)
+        return ratio * ratio
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,17 @@
 """How large the noise is, judged from residuals of which up to half may be wild."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from robustlib import checks
 from robustlib.arrays import Floats
+from robustlib.robust.losses import Tukey
 
 MEDIAN_OF_GAUSSIAN = 0.6745  # half of all Gaussian errors are within so many σ of zero
+HALF_BREAKDOWN = Tukey(1.54764)  # Gaussian errors cost half of its maximum, on average
+ROUNDING = 64 * np.finfo(float).eps
 
 
 def median(values: Floats) -> float:
@@ -28,3 +33,45 @@ def mad_scale(residuals: ArrayLike) -> float:
     if residuals.ndim != 1 or len(residuals) == 0:
         raise ValueError(f"residuals must have shape (n,) with n > 0, not {residuals.shape}")
     return median(np.abs(residuals)) / MEDIAN_OF_GAUSSIAN
+
+
+def half_width(residuals: Floats, sample_size: int) -> float:
+    """Return the median |r|, counted past the sample that any model can pass through."""
+    rank = (len(residuals) + sample_size - 1) // 2
+    return float(np.partition(np.abs(residuals), rank)[rank])
+
+
+def s_scale(residuals: Floats, sample_size: int, floor: float) -> float:
+    """Return the σ at which `HALF_BREAKDOWN` costs half its maximum, on average.
+
+    Like the median it withstands half the residuals, but it is smooth (Rousseeuw and Yohai, 1984).
+    """
+    target = (len(residuals) - sample_size) / 2 * HALF_BREAKDOWN.tuning**2 / 6
+    scale = max(median(np.abs(residuals)) / MEDIAN_OF_GAUSSIAN, floor)
+    for _ in range(50):  # Newton's method on log σ, in steps of at most 1
+        u = residuals / scale
+        excess, slope = HALF_BREAKDOWN.rho(u).sum() - target, HALF_BREAKDOWN.psi(u) @ u
+        step = excess / max(slope, abs(excess), 1e-9)
+        scale *= math.exp(step)
+        if abs(step) < 1e-4 or scale < floor:
+            break
+    return max(scale, floor)
+
+
+def rounding_floor(data: tuple[Floats, ...]) -> float:
+    """Return the scale below which residuals, in the units of the last array, are mere rounding.
+
+    A column far from zero, such as a time stamp, has few digits left for its spread, and the
+    residuals can have no more.
+    """
+    count = len(data[0])
+    rows = np.arange(min(count, 255)) * 2_147_483_647 % count  # a prime stride follows no pattern
+    table = np.concatenate([array[rows].reshape(len(rows), -1) for array in data], axis=1)
+    centre = np.sort(table, axis=0)[len(rows) // 2]
+    size, spread = np.abs(centre), np.sort(np.abs(table - centre), axis=0)[len(rows) // 2]
+    varies = spread > 1e-10 * size
+    offset = (size[varies] / spread[varies]).max(initial=1)
+    typical = (size + offset * spread)[-data[-1][0].size :].max()
+    if typical == 0:  # most values are 0, so the least of the others sets the units
+        typical = min(np.abs(data[-1][data[-1] != 0]), default=1.0)
+    return float(ROUNDING * typical)

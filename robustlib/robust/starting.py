@@ -1,0 +1,33 @@
+"""A start and a scale that bad leverage points cannot spoil."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from robustlib.errors import FitError
+from robustlib.robust.least_median import finalists
+from robustlib.robust.majority import refit_majority, require_structure
+from robustlib.robust.problem import Problem
+from robustlib.robust.reweighting import reweight
+from robustlib.robust.scale import HALF_BREAKDOWN, s_scale
+
+
+def robust_start(problem: Problem, rng: np.random.Generator) -> tuple[Any, float]:
+    """Return the model of least `s_scale`, and that scale (Salibian-Barrera and Yohai, 2006)."""
+    problem = problem.for_search(rng)
+    scale_of = partial(s_scale, sample_size=problem.sample_size, floor=problem.floor)
+
+    def improve(model: Any, steps: int) -> Any:
+        with suppress(FitError):  # the rows that keep a weight may be degenerate
+            weigh = HALF_BREAKDOWN.weights
+            model, _, _ = reweight(
+                problem.fit, problem.residuals, weigh, scale_of, model, steps, 1e-4, problem.floor
+            )
+        return model
+
+    models = [improve(model, 4) for model in finalists(problem, rng)]
+    best = improve(min(models, key=lambda model: scale_of(problem.residuals(model))), 100)
+    require_structure(problem, *refit_majority(problem, best), rng)
+    return best, scale_of(problem.residuals(best))

@@ -11,6 +11,7 @@ The sub-modules `images`, `datasets` and `figures` need extra packages, and load
 from importlib import import_module
 from types import ModuleType
 
+from robustlib.consensus.many import ransac_many
 from robustlib.consensus.planning import exact_trials, noise_threshold, required_trials
 from robustlib.consensus.result import Consensus, Trial
 from robustlib.consensus.search import ransac
@@ -18,23 +19,32 @@ from robustlib.consensus.textbook import textbook_ransac
 from robustlib.errors import DegenerateError, FitError, NoConsensusError
 from robustlib.model import Model, ModelFamily
 from robustlib.models.circle import Circle
+from robustlib.models.ellipse import Ellipse
 from robustlib.models.homography import Homography
-from robustlib.models.line import Line
+from robustlib.models.hyperplanes import Line, Plane
+from robustlib.models.maps import Affine, Rigid, Similarity, Translation
 
 __all__ = [
+    "Affine",
     "Circle",
     "Consensus",
     "DegenerateError",
+    "Ellipse",
     "FitError",
     "Homography",
     "Line",
     "Model",
     "ModelFamily",
     "NoConsensusError",
+    "Plane",
+    "Rigid",
+    "Similarity",
+    "Translation",
     "Trial",
     "exact_trials",
     "noise_threshold",
     "ransac",
+    "ransac_many",
     "required_trials",
     "textbook_ransac",
 ]

@@ -17,6 +17,8 @@ from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
 from robustlib.model import ModelFamily, family_name
 
+Widths = dict[str, tuple[int, ...]]  # for each array, the widths that it may have; () for any
+
 
 def positive(name: str, value: float) -> None:
     """Require a finite number above zero."""
@@ -45,7 +47,7 @@ def numbers(name: str, values: ArrayLike) -> Floats:
         array = np.asarray(values)
         if array.dtype.kind == "c":
             raise TypeError("it is complex")
-        array = array.astype(np.float64, copy=False)
+        array = array.astype(np.float64, order="C", copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be an array of real numbers: {error}") from None
     if array.ndim == 0:
@@ -64,34 +66,43 @@ def shaped(name: str, values: ArrayLike, *shape: int) -> Floats:
     return array
 
 
-def rows(name: str, values: ArrayLike, width: int | None = None) -> Floats:
-    """Require rows of data, of shape (n, width) if a width is given."""
+def rows(name: str, values: ArrayLike, *widths: int) -> Floats:
+    """Require rows of data, of shape (n, width) for one of the widths, if any is given."""
     array = numbers(name, values)
     if array.ndim == 3 and array.shape[1] == 1:  # OpenCV keeps points as (n, 1, d)
         array = array[:, 0]
-    if width is not None and array.shape == (0,):
-        array = array.reshape(0, width)
-    if width is not None and array.shape[1:] != (width,):
-        raise ValueError(f"{name} must have shape (n, {width}), not {array.shape}")
+    if widths and array.shape == (0,):
+        array = array.reshape(0, widths[0])
+    if widths and (array.ndim != 2 or array.shape[1] not in widths):
+        shapes = " or ".join(f"(n, {width})" for width in widths)
+        raise ValueError(f"{name} must have shape {shapes}, not {array.shape}")
     return array
 
 
+def table(widths: Widths, arrays: Sequence[ArrayLike]) -> tuple[Floats, ...]:
+    """Require arrays of one length. Those that have a choice of widths must choose alike."""
+    checked, chosen = [], ()
+    for (name, options), values in zip(widths.items(), arrays, strict=True):
+        checked.append(rows(name, values, *(chosen or options)))
+        chosen = checked[-1].shape[1:] if len(options) > 1 else ()
+        if len(checked[-1]) != len(checked[0]):
+            lengths = f"{len(checked[0])} and {len(checked[-1])}"
+            raise ValueError(f"{next(iter(widths))} and {name} must be equally long, not {lengths}")
+    return tuple(checked)
+
+
 def data(family: ModelFamily[Any], arrays: Sequence[ArrayLike]) -> tuple[Floats, ...]:
-    """Require the arrays that a family of models is fitted to, all of one length."""
+    """Require the arrays that a family of models is fitted to."""
     widths = getattr(family, "data_widths", None) or _describe_data(family, len(arrays))
     if len(arrays) != len(widths):
         raise TypeError(
             f"{family_name(family)} takes {len(widths)} data array(s) ({', '.join(widths)}), "
             f"not {len(arrays)}"
         )
-    checked = tuple(map(rows, widths, arrays, widths.values()))
-    if len({len(array) for array in checked}) > 1:
-        lengths = " and ".join(str(len(array)) for array in checked)
-        raise ValueError(f"{' and '.join(widths)} must be equally long, not {lengths}")
-    return checked
+    return table(widths, arrays)
 
 
-def _describe_data(family: ModelFamily[Any], array_count: int) -> dict[str, None]:
+def _describe_data(family: ModelFamily[Any], array_count: int) -> Widths:
     """Name the arrays of a user's model after the parameters of its `fit`."""
     for member in ("fit", "sample_size"):
         if not hasattr(family, member):
@@ -106,7 +117,7 @@ def _describe_data(family: ModelFamily[Any], array_count: int) -> dict[str, None
         if parameter.kind is parameter.POSITIONAL_OR_KEYWORD and parameter.name != "weights"
     ]
     names += [f"data[{index}]" for index in range(len(names), max(array_count, 1))]
-    return dict.fromkeys(names[: max(array_count, 1)])
+    return dict.fromkeys(names[: max(array_count, 1)], ())
 
 
 def sample_size(family: ModelFamily[Any], arrays: Sequence[Floats]) -> int:

@@ -1,5 +1,5 @@
 """RANSAC: fit many tiny samples, and keep the model that most of the data agree with.
 
-Read `planning` and `textbook` first. `search` is the tuned loop behind `robustlib.ransac`, and
-the other modules are its parts.
+Read `planning` and `textbook` first, then the tuned `loop`. `search` wraps that loop as
+`robustlib.ransac`, `many` repeats it, and the other modules are its parts.
 """

@@ -55,6 +55,13 @@ def explore_around(solver: Solver[Any], sampler: Sampler, best: Candidate) -> Ca
     return best
 
 
+def noise_cutoff(candidate: Candidate, sample_size: int) -> float:
+    """Return a cutoff that suits the noise of a candidate's inliers."""
+    # A model can pass through a whole sample, so that many errors say nothing of the noise.
+    median = kernels.scoring.median_error(candidate.errors, sample_size)
+    return min(MEDIANS_PER_CUTOFF * median, WIDEST_CUTOFF)
+
+
 def polish(solver: Solver[Any], best: Candidate, sample_size: int) -> Candidate:
     """Refit with a cutoff that follows the inliers' own noise.
 
@@ -63,9 +70,7 @@ def polish(solver: Solver[Any], best: Candidate, sample_size: int) -> Candidate:
     """
     polished, previous = best, math.inf
     for _ in range(MAX_ROUNDS):
-        # A model can pass through a whole sample, so that many errors say nothing of the noise.
-        median = kernels.scoring.median_error(polished.errors, sample_size)
-        cutoff = min(MEDIANS_PER_CUTOFF * median, WIDEST_CUTOFF)
+        cutoff = noise_cutoff(polished, sample_size)
         if math.isclose(cutoff, previous, rel_tol=0.02):
             break
         guess = solver.refit(solver.refit(polished.guess, cutoff), cutoff)

@@ -1,69 +1,78 @@
-"""The tuned RANSAC: one loop, for built-in models and your own alike."""
+"""`ransac`: prepare the data, run the loop, refine its winner, and decide whether to believe it."""
 
-import math
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Generic
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from robustlib import checks, kernels
-from robustlib.arrays import Indices, Seed
+from robustlib.arrays import Floats, Indices, Seed
 from robustlib.consensus.chance import beats_chance
-from robustlib.consensus.refining import explore_around, optimise_locally, polish
+from robustlib.consensus.loop import search
+from robustlib.consensus.refining import explore_around, noise_cutoff, polish
 from robustlib.consensus.result import Consensus, Trial, inlier_mask
 from robustlib.consensus.sampling import Sampler, kernel_seed
-from robustlib.consensus.solvers import Candidate, Solver, solver_for
-from robustlib.errors import NoConsensusError
+from robustlib.consensus.solvers import solver_for
+from robustlib.errors import FitError, NoConsensusError
 from robustlib.model import ModelFamily, ModelT, family_name
 
-PROBES = 8
+SUBSET = 8192  # rows: enough to find a model, though not to refine it fully
 ADVICE = (
     "which chance could give. Check the threshold, raise max_trials, "
     "or pass min_inliers to decide for yourself"
 )
 
 
-class Leader(NamedTuple):
-    """A sample whose optimised model was the best so far."""
+class Attempt(Generic[ModelT]):
+    """A finished search among some rows, which must come in random order."""
 
-    trial: int
-    sample: Indices
-    candidate: Candidate
+    def __init__(
+        self,
+        rows: Indices,
+        family: ModelFamily[ModelT],
+        data: tuple[Floats, ...],
+        scores: Floats | None,
+        sample_size: int,
+        threshold: float,
+        confidence: float,
+        max_trials: int,
+        rng: np.random.Generator,
+    ) -> None:
+        self.rows, self.data = rows, data
+        shuffled = tuple(array.take(rows, axis=0) for array in data)
+        scores = None if scores is None else scores[rows]
+        self.sampler = Sampler(shuffled, scores, sample_size, threshold, rng)
+        self.solver = solver_for(family, shuffled, self.sampler.votes, threshold)
+        self.leaders = search(self.solver, self.sampler, confidence, max_trials)
+        if not self.leaders:
+            family.fit(*data)  # if the data as a whole are degenerate, this says how
+            raise NoConsensusError(f"all {max_trials} samples were degenerate or had no inliers")
+        best = self.leaders[-1].candidate
+        if self.sampler.trials == max_trials:
+            best = explore_around(self.solver, self.sampler, best)
+        self.best = polish(self.solver, best, sample_size)
+        self.model = self.solver.model(self.best.guess)
 
+    def beats_chance(self) -> bool:
+        """Tell whether the model has more inliers than luck would give."""
+        return beats_chance(self.model, self.best.errors, self.solver, self.sampler)
 
-def search(
-    solver: Solver[Any], sampler: Sampler, confidence: float, max_trials: int
-) -> list[Leader]:
-    """Draw batches of samples until a better model is unlikely. Return the leaders, best last."""
-    leaders: list[Leader] = []
-    needed, best_raw_support = max_trials, 0.0
-    while (done := sampler.trials) < needed:
-        count = min(solver.batch_size(done), needed - done)
-        samples = sampler.draw(count, struggling=needed == max_trials)
-        # A raw model competes with raw ones: it could seldom beat one that has been optimised.
-        winner, guess, best_raw_support = solver.best_of(samples, best_raw_support)
-        if winner >= 0:
-            candidate = optimise_locally(solver, guess)
-            if not leaders or candidate.support > leaders[-1].candidate.support:
-                leaders.append(Leader(done + winner + 1, samples[winner], candidate))
-        if leaders:
-            best = leaders[-1].candidate
-            enough = sampler.trials_needed(best, confidence)
-            if enough <= sampler.trials:
-                enough /= solvable_share(solver, sampler, best)
-            needed = math.ceil(min(enough, max_trials))
-    return leaders
+    def refit_to_all_rows(self) -> None:
+        """Give the model the precision that the other rows can add."""
+        cutoff = noise_cutoff(self.best, self.sampler.sample_size)
+        self.solver.extend_to(self.data)
+        guess = self.solver.refit(self.solver.refit(self.best.guess, cutoff), cutoff)
+        self.model = self.solver.model(guess)
 
-
-def solvable_share(solver: Solver[Any], sampler: Sampler, best: Candidate) -> float:
-    """Estimate the share of a model's clean samples that are not degenerate.
-
-    If nearly all its inliers lie on one line, it rests on the few others, which may be wrong.
-    Samples that could do better are then rarer than the inlier ratio suggests.
-    """
-    inliers = (best.errors <= 1).nonzero()[0]
-    solvable = solver.count_solvable(sampler.draw_from(inliers, PROBES))
-    return 1.0 if solvable > PROBES / 2 else max(solvable, 0.25) / PROBES
+    def trace(self) -> tuple[Trial[ModelT], ...]:
+        """Return a step for each model that took the lead."""
+        steps = []
+        for number, sample, candidate in self.leaders:
+            model = self.solver.model(candidate.guess)
+            inliers = inlier_mask(model, self.data, self.solver.threshold)
+            steps.append(Trial(number, self.rows[sample], model, inliers))
+        return tuple(steps)
 
 
 @np.errstate(all="ignore")  # a wild hypothesis may overflow; it then simply has no inliers
@@ -111,38 +120,34 @@ def ransac(
     checks.count("max_trials", max_trials)
     if min_inliers is not None:
         checks.count("min_inliers", min_inliers)
-    rng, threshold = np.random.default_rng(rng), float(threshold)
-
-    # Shuffling makes the first rows a fair sample of all, which the later steps rely on.
-    order = kernels.sampling.permutation(len(arrays[0]), kernel_seed(rng))
-    shuffled = tuple(array.take(order, axis=0) for array in arrays)
+    count, rng, threshold = len(arrays[0]), np.random.default_rng(rng), float(threshold)
     if scores is not None:
-        scores = checks.shaped("scores", scores, len(order))[order]
-    sampler = Sampler(shuffled, scores, sample_size, threshold, rng)
-    solver = solver_for(family, shuffled, sampler.votes, threshold)
-    leaders = search(solver, sampler, confidence, max_trials)
-    if not leaders:
-        family.fit(*arrays)  # if the data as a whole are degenerate, this says how
-        raise NoConsensusError(f"all {sampler.trials} samples were degenerate or had no inliers")
-    best = leaders[-1].candidate
-    if sampler.trials == max_trials:
-        best = explore_around(solver, sampler, best)
-    best = polish(solver, best, sample_size)
-    model = solver.model(best.guess)
-    inliers = inlier_mask(model, arrays, threshold)
+        scores = checks.shaped("scores", scores, count)
+    job = family, arrays, scores, sample_size, threshold, confidence, max_trials, rng
 
-    if min_inliers is None:
-        accepted, verdict = beats_chance(model, best.errors, solver, sampler), ADVICE
+    attempt = None
+    if count > 2 * SUBSET:  # a model that stands out in large data stands out in a part of it
+        with suppress(FitError):
+            attempt = Attempt(rng.choice(count, SUBSET, replace=False), *job)
+    if attempt is not None and attempt.beats_chance():
+        attempt.refit_to_all_rows()
     else:
-        accepted, verdict = inliers.sum() >= min_inliers, f"but min_inliers is {min_inliers}"
-    if not accepted:
-        raise NoConsensusError(
-            f"the best {family_name(family)} of {sampler.trials} trials has {inliers.sum()} "
-            f"inliers among {len(inliers)}, {verdict}"
-        )
+        attempt = Attempt(kernels.sampling.permutation(count, kernel_seed(rng)), *job)
+        if min_inliers is None and not attempt.beats_chance():
+            raise refusal(attempt, ADVICE)
 
-    steps = []
-    for number, sample, leader in leaders if trace else []:
-        step = solver.model(leader.guess)
-        steps.append(Trial(number, order[sample], step, inlier_mask(step, arrays, threshold)))
-    return Consensus(model, inliers, sampler.trials, tuple(steps))
+    inliers = inlier_mask(attempt.model, arrays, threshold)
+    if min_inliers is not None and np.count_nonzero(inliers) < min_inliers:
+        raise refusal(attempt, f"but min_inliers is {min_inliers}")
+    return Consensus(
+        attempt.model, inliers, attempt.sampler.trials, attempt.trace() if trace else ()
+    )
+
+
+def refusal(attempt: Attempt[ModelT], reason: str) -> NoConsensusError:
+    """Return the error that says what was found, and why it is not enough."""
+    inliers = inlier_mask(attempt.model, attempt.data, attempt.solver.threshold)
+    return NoConsensusError(
+        f"the best {family_name(attempt.solver.family)} of {attempt.sampler.trials} trials has "
+        f"{inliers.sum()} inliers among {len(inliers)}, {reason}"
+    )

@@ -19,9 +19,17 @@ from robustlib.errors import FitError
 from robustlib.model import ModelFamily, ModelT, family_name
 from robustlib.models.circle import Circle
 from robustlib.models.homography import Homography
-from robustlib.models.line import Line
+from robustlib.models.hyperplanes import Line, Plane
+from robustlib.models.maps import Affine, Similarity
 
-GEOMETRIES: dict[object, str] = {Line: "line", Circle: "circle", Homography: "homography"}
+GEOMETRIES: dict[tuple[object, int], str] = {  # by family and dimension
+    (Line, 2): "line",
+    (Plane, 3): "plane",
+    (Circle, 2): "circle",
+    (Similarity, 2): "similarity",
+    (Affine, 2): "affine",
+    (Homography, 2): "homography",
+}
 SINGLE_PRECISION_REACH = 1e4  # thresholds; float32 is good to a thousandth of one out to here
 
 
@@ -48,6 +56,10 @@ class Solver(ABC, Generic[ModelT]):
         """Score a guess."""
         errors = self.squared_errors(guess)
         return Candidate(guess, errors, *kernels.scoring.tally(errors, self.votes))
+
+    def extend_to(self, data: tuple[Floats, ...]) -> None:
+        """Take more data, for `refit` alone."""
+        self.data = data
 
     @abstractmethod
     def batch_size(self, trials: int) -> int:
@@ -78,7 +90,7 @@ def solver_for(
     family: ModelFamily[ModelT], data: tuple[Floats, ...], votes: Floats, threshold: float
 ) -> Solver[ModelT]:
     """Choose the solver. A subclass may change its parent's formulas, so it gets no kernels."""
-    compiled = isinstance(family, type) and family in GEOMETRIES
+    compiled = isinstance(family, type) and (family, data[0].shape[-1]) in GEOMETRIES
     return (CompiledSolver if compiled else PlainSolver)(family, data, votes, threshold)
 
 
@@ -105,10 +117,10 @@ class PlainSolver(Solver[ModelT]):
 
     def squared_errors(self, guess: ModelT) -> Floats:
         residuals = np.asarray(guess.residuals(*self.data), dtype=np.float64)
-        if residuals.shape != self.votes.shape:
+        if residuals.shape != self.data[0].shape[:1]:
             raise ValueError(
                 f"{family_name(self.family)}.residuals must return one distance a row, "
-                f"of shape {self.votes.shape}, not {residuals.shape}"
+                f"of shape {self.data[0].shape[:1]}, not {residuals.shape}"
             )
         return np.square(residuals / self.threshold)
 
@@ -136,7 +148,7 @@ class CompiledSolver(Solver[Any]):
     ) -> None:
         super().__init__(family, data, votes, threshold)
         self.error_dimensions = data[-1].shape[1] if len(data) > 1 else 1
-        self.loops = kernels.load(GEOMETRIES[family])
+        self.loops = kernels.load(GEOMETRIES[family, data[0].shape[-1]])
         # The rows are shuffled, so the median of the first few is a centre that ignores wild ones.
         head = np.concatenate([array[:31] for array in data], axis=1)
         head.sort(axis=0)
@@ -146,6 +158,9 @@ class CompiledSolver(Solver[Any]):
         within_reach = np.abs(self.columns).max() < SINGLE_PRECISION_REACH
         rough = np.float32 if within_reach else np.float64
         self.rough_data = self.columns.astype(rough, copy=False), votes.astype(rough, copy=False)
+
+    def extend_to(self, data: tuple[Floats, ...]) -> None:
+        self.columns = kernels.as_columns(data, self.origin, self.threshold)
 
     def batch_size(self, trials: int) -> int:
         return min(max(32, 4 * trials), 4096)

@@ -6,7 +6,7 @@ import numpy as np
 
 from robustlib import checks
 from robustlib.arrays import Floats, Mask, Seed
-from robustlib.models.line import Line
+from robustlib.models.hyperplanes import Line
 
 BOX = (100.0, 60.0)  # the width and height of a scene, which has a corner at the origin
 LINE_ENDS = np.array([[0.0, 6.0], [BOX[0], 36.0]])

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from robustlib.arrays import Floats
 from robustlib.figures.palette import ESTIMATE, INLIER, OUTLIER, Look
 from robustlib.models.circle import Circle
-from robustlib.models.line import Line
+from robustlib.models.hyperplanes import Line
 
 
 def draw_points(axes: Axes, points: ArrayLike, look: Look, **style: Any) -> None:

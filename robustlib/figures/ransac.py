@@ -14,7 +14,7 @@ from robustlib.consensus.result import Consensus, Trial
 from robustlib.datasets.synthetic import BOX, LineScene
 from robustlib.figures import BASELINE, DATA, ESTIMATE, INLIER, OUTLIER, SAMPLE, SERIES, TRUTH
 from robustlib.models.circle import Circle
-from robustlib.models.line import Line
+from robustlib.models.hyperplanes import Line
 
 
 def coin(

@@ -1,6 +1,6 @@
 """The inner loops, compiled by numba at first use and cached on disk.
 
-A *geometry* (`line`, `circle`, `homography`) is a module that gives a model's formulas for one
+A *geometry* (`line`, `homography` and so on) is a module that gives a model's formulas for one
 sample or one row, and `loops` runs any geometry over the data. The kernels see the data as
 *columns*, one contiguous array for each coordinate, so that the processor can work on several
 rows at once. Importing this package does not import numba.

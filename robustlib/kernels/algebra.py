@@ -23,13 +23,18 @@ def area(a: Point, b: Point, c: Point) -> float:
 
 
 @helper
-def is_flat(a: Point, b: Point, c: Point, height: float) -> bool:
-    """Tell whether a triangle is lower than `height`, and also than a hundredth of its length."""
+def too_low(area_squared: float, length_squared: float) -> bool:
+    """Tell whether a triangle is lower than the threshold, and also than a hundredth of its length."""
+    return area_squared <= length_squared * min(1.0, 1e-4 * length_squared)
+
+
+@helper
+def is_flat(a: Point, b: Point, c: Point) -> bool:
+    """Tell whether three points are too nearly on a line to say much about a model."""
     ab = (b[0] - a[0]) ** 2 + (b[1] - a[1]) ** 2
     bc = (c[0] - b[0]) ** 2 + (c[1] - b[1]) ** 2
     ca = (a[0] - c[0]) ** 2 + (a[1] - c[1]) ** 2
-    longest = max(ab, max(bc, ca))
-    return area(a, b, c) ** 2 <= longest * min(height * height, 1e-4 * longest)
+    return too_low(area(a, b, c) ** 2, max(ab, max(bc, ca)))
 
 
 @helper
@@ -48,16 +53,45 @@ def moments(x: Floats, y: Floats, weights: Floats) -> tuple[tuple[float, float, 
 
 
 @helper
-def three_parameter_system(x: Floats, y: Floats, residuals: Floats, weights: Floats) -> Floats:
-    """Return [JᵀWJ | JᵀWr] for a Jacobian J whose rows are (x, y, 1). Overwrites `residuals`."""
-    for row in range(len(weights)):
-        residuals[row] *= weights[row]
-    curvature, gradient = moments(x, y, weights), moments(x, y, residuals)[2]
-    system = np.empty((3, 4))
-    for i in range(3):
-        for j in range(3):
-            system[i, j] = curvature[i][j]
-        system[i, 3] = gradient[i]
+def weighted_system(table: Floats, weights: Floats) -> Floats:
+    """Return [JᵀWJ | JᵀWr], from a table that holds the columns of J, and then r, as its rows."""
+    system = np.empty((len(table) - 1, len(table)))
+    for i in range(len(system)):
+        for j in range(i, len(table)):
+            total = 0.0
+            for row in range(len(weights)):
+                total += weights[row] * table[i, row] * table[j, row]
+            system[i, j] = total
+        for j in range(i):
+            system[i, j] = system[j, i]
+    return system
+
+
+@helper
+def hyperplane_system(plane: Floats, columns: Floats, weights: Floats) -> Floats:
+    """Return [JᵀWJ | JᵀWr] for a line or a plane, whose parameters are a normal and an offset.
+
+    Up to the normal's length, a row of J is a point's foot on the plane, followed by 1.
+    """
+    dimension, count = len(columns), len(weights)
+    table, length_squared = np.empty((dimension + 2, count)), 0.0
+    heights = table[dimension + 1]
+    for row in range(count):
+        table[dimension, row], heights[row] = 1.0, plane[dimension]
+    for i in range(dimension):
+        length_squared += plane[i] ** 2
+        for row in range(count):
+            heights[row] += plane[i] * columns[i, row]
+    for i in range(dimension):
+        for row in range(count):
+            table[i, row] = columns[i, row] - heights[row] * plane[i] / length_squared
+    system = weighted_system(table, weights)
+
+    # Scaling the parameters changes nothing. Resisting a step along the normal fixes that freedom.
+    stiffness = (system[0, 0] + system[1, 1]) / length_squared
+    for i in range(dimension):
+        for j in range(dimension):
+            system[i, j] += stiffness * plane[i] * plane[j]
     return system
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import area, is_flat, point, three_parameter_system
+from robustlib.kernels.algebra import area, is_flat, point, weighted_system
 from robustlib.kernels.compiling import formula, helper
 
 PARAMETER_COUNT = 3
@@ -20,7 +20,7 @@ def solve(columns: Floats, sample: Indices, circle: Floats) -> bool:
     dx = (cy * b_squared - by * c_squared) / divisor
     dy = (bx * c_squared - cx * b_squared) / divisor
     circle[0], circle[1], circle[2] = a[0] + dx, a[1] + dy, math.sqrt(dx * dx + dy * dy)
-    return not is_flat(a, b, c, 1.0)
+    return not is_flat(a, b, c)
 
 
 @helper
@@ -34,10 +34,11 @@ def squared_error(circle: Floats, columns: Floats, row: int) -> float:
 @helper
 def normal_equations(circle: Floats, columns: Floats, weights: Floats) -> Floats:
     """Return [JᵀWJ | JᵀWr] for r = radius − distance. A row of J is (cos, sin, 1)."""
-    cos, sin, gaps = np.empty(len(weights)), np.empty(len(weights)), np.empty(len(weights))
+    table = np.empty((4, len(weights)))
     for row in range(len(weights)):
         dx, dy = columns[0, row] - circle[0], columns[1, row] - circle[1]
         distance = math.sqrt(dx * dx + dy * dy)
         inverse = 1 / distance if distance > 0 else 0.0
-        cos[row], sin[row], gaps[row] = dx * inverse, dy * inverse, circle[2] - distance
-    return three_parameter_system(cos, sin, gaps, weights)
+        table[0, row], table[1, row], table[2, row] = dx * inverse, dy * inverse, 1.0
+        table[3, row] = circle[2] - distance
+    return weighted_system(table, weights)

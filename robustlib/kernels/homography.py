@@ -42,7 +42,7 @@ def solve(columns: Floats, sample: Indices, h: Floats) -> bool:
     if max(kept, flipped) < 4:
         return False
     for i in range(4):
-        if is_flat(q[i], q[(i + 1) % 4], q[(i + 2) % 4], 1.0):
+        if is_flat(q[i], q[(i + 1) % 4], q[(i + 2) % 4]):
             return False
 
     # H = Σ stretch[i] q[i] (p[j] × p[k])ᵀ, over the three rotations (i, j, k) of (0, 1, 2).

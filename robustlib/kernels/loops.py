@@ -6,7 +6,7 @@ A geometry module has `PARAMETER_COUNT` and three functions: `solve` fits a mini
 
 from collections.abc import Callable
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from robustlib.kernels.compiling import Function, kernel
 from robustlib.kernels.scoring import closeness, tukey_weight
 
 BLOCK = 128  # rows scored between two chances to abandon a hypothesis
+CHUNK = 2048  # rows refitted at once, so that they stay in the cache
 LEAST_DAMPING = 1e-12  # enough to fix a model's free scale
 MAX_STEPS = 200
 
@@ -85,18 +86,25 @@ def specialise(geometry: ModuleType) -> Loops:
     @specialised
     def reweighted_step(parameters: Floats, columns: Floats, cutoff: float) -> Floats:
         """Take one Gauss-Newton step on the rows within `cutoff`, with Tukey's weights."""
-        weights = np.empty(columns.shape[1])
-        for row in range(len(weights)):
-            weights[row] = tukey_weight(geometry.squared_error(parameters, columns, row), cutoff)
-        near, count = np.empty(len(weights), np.uintp), 0
-        for row in range(len(weights)):
-            near[count], weights[count] = row, weights[row]
-            count += weights[row] > 0
-        near_columns = np.empty((len(columns), count))
-        for column in range(len(columns)):
-            for row in range(count):
-                near_columns[column, row] = columns[column, near[row]]
-        system = geometry.normal_equations(parameters, near_columns, weights[:count])
+        system = np.zeros((len(parameters), len(parameters) + 1))
+        weights, near = np.empty(CHUNK), np.empty(CHUNK, np.uintp)
+        for start in range(0, columns.shape[1], CHUNK):
+            size, count = min(CHUNK, columns.shape[1] - start), 0
+            for i in range(size):
+                error = geometry.squared_error(parameters, columns, np.uintp(start + i))
+                weights[i] = tukey_weight(error, cutoff)
+            for i in range(size):  # pack the rows that have weight, with no branch to mispredict
+                weight = weights[i]
+                near[np.uintp(count)], weights[np.uintp(count)] = start + i, weight
+                count += weight > 0
+            near_columns = np.empty((len(columns), count))
+            for column in range(len(columns)):
+                for i in range(count):
+                    near_columns[column, i] = columns[column, near[i]]
+            part = geometry.normal_equations(parameters, near_columns, weights[:count])
+            for i in range(len(system)):
+                for j in range(len(system) + 1):
+                    system[i, j] += part[i, j]
         return damped_step(parameters, system, LEAST_DAMPING)
 
     @specialised

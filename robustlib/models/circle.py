@@ -45,7 +45,7 @@ class Circle(Value):
     center: Floats
     radius: float
     sample_size: ClassVar[int] = 3
-    data_widths: ClassVar[dict[str, int]] = {"points": 2}
+    data_widths: ClassVar[checks.Widths] = {"points": (2,)}
 
     def __init__(self, center: ArrayLike, radius: float) -> None:
         checks.positive("radius", radius)

@@ -11,8 +11,9 @@ def centroid_and_spread(points: Floats, weights: Floats | None = None) -> tuple[
 
     `(points - centroid) / spread` is Hartley's normalisation, up to a constant factor.
     """
-    centroid = np.average(points, axis=0, weights=weights)
-    spread = np.sqrt(np.average(np.sum((points - centroid) ** 2, axis=1), weights=weights))
+    shares = np.full(len(points), 1 / len(points)) if weights is None else weights / weights.sum()
+    centroid = points[0] + shares @ (points - points[0])  # exact if the points coincide
+    spread = np.sqrt(np.sum(shares @ (points - centroid) ** 2))
     if spread <= 16 * np.spacing(np.abs(centroid).max()):
         raise DegenerateError("all the points coincide")
     return centroid, float(spread)

@@ -1,8 +1,4 @@
-"""Homographies: the maps between two views of a plane, or two views from one spot.
-
-Points are (n, 2) arrays of (x, y). A map goes from `src` to `dst`, and its residuals are
-distances in the units of `dst`.
-"""
+"""Homographies: the maps between two views of a plane, or two views from one spot."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Self
@@ -14,7 +10,7 @@ from robustlib import checks, kernels
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
 from robustlib.models.conditioning import centroid_and_spread, negligible
-from robustlib.models.value import Value
+from robustlib.models.transform import Transform
 
 
 def homography_dlt(src: Floats, dst: Floats, weights: Floats) -> Floats:
@@ -52,7 +48,7 @@ def undo_normalisation(
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class Homography(Value):
+class Homography(Transform):
     """The map that sends (x, y) to (X / W, Y / W), where (X, Y, W) = `matrix @ (x, y, 1)`.
 
     Any multiple of the matrix gives the same map. It is scaled so that its last entry is 1, as
@@ -66,9 +62,9 @@ class Homography(Value):
     array([[2., 3.]])
     """
 
-    matrix: Floats
+    generality: ClassVar[int] = 4
     sample_size: ClassVar[int] = 4
-    data_widths: ClassVar[dict[str, int]] = {"src": 2, "dst": 2}
+    data_widths: ClassVar[checks.Widths] = {"src": (2,), "dst": (2,)}
 
     def __init__(self, matrix: ArrayLike) -> None:
         matrix = checks.shaped("matrix", matrix, 3, 3)
@@ -90,35 +86,12 @@ class Homography(Value):
         polished = kernels.load("homography").least_squares(centred.ravel(), columns, weights)
         return cls._from_local(polished, origin, 1.0)
 
-    def __call__(self, points: ArrayLike) -> Floats:
-        """Map (n, 2) points. Those on the horizon, where W is 0, have no finite image."""
-        return self._map_columns(checks.rows("points", points, 2).T).T.copy()
-
-    def residuals(self, src: ArrayLike, dst: ArrayLike) -> Floats:
-        """Return the transfer errors: how far each mapped `src` lands from its `dst`."""
-        src, dst = checks.data(type(self), [src, dst])
-        dx, dy = self._map_columns(src.T) - dst.T
-        return np.asarray(np.sqrt(dx * dx + dy * dy))
-
     @np.errstate(divide="ignore", invalid="ignore")
     def _map_columns(self, columns: Floats) -> Floats:
-        """Map points laid out as (2, n), on which NumPy is several times as fast."""
+        """Map (2, n) points. Those on the horizon, where W is 0, have no finite image."""
         mapped = self.matrix[:, :2] @ columns
         mapped += self.matrix[:, 2:]
         return np.asarray(mapped[:2] / mapped[2])
-
-    def inverse(self) -> Self:
-        """Return the map from `dst` back to `src`."""
-        try:
-            return type(self)(np.linalg.inv(self.matrix))
-        except np.linalg.LinAlgError:
-            raise DegenerateError("the matrix is singular, so the map has no inverse") from None
-
-    def __matmul__(self, first: "Homography") -> Self:
-        """Return the map that applies `first`, and then this one."""
-        if not isinstance(first, Homography):
-            return NotImplemented
-        return type(self)(self.matrix @ first.matrix)
 
     @classmethod
     def _from_local(cls, parameters: Floats, origin: Floats, unit: float) -> Self:

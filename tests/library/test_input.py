@@ -14,7 +14,7 @@ def read_only(array):
     return array
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", [*FAMILIES, rl.Plane, rl.Ellipse, rl.Rigid, rl.Affine])
 @pytest.mark.parametrize(
     "layout",
     [
@@ -66,6 +66,8 @@ def test_a_bad_option_is_named(options, message):
         (rl.Line, [None], "points must be an array"),
         (rl.Homography, [POINTS, WITH_NAN], "dst .* row 7"),
         (rl.Homography, [POINTS, POINTS[:9]], "src and dst .* 10 and 9"),
+        (rl.Rigid, [POINTS, np.ones((10, 3))], r"dst must have shape \(n, 2\)"),
+        (rl.Affine, [np.ones((10, 4))] * 2, r"src must have shape \(n, 2\) or \(n, 3\)"),
         (Slope, [POINTS[:, 0], WITH_NAN[:, 0]], "y .* row 7"),
     ],
 )

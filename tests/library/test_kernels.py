@@ -10,18 +10,18 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.stats import binom, chisquare
 
-from robustlib import kernels
+from robustlib import checks, kernels
 from robustlib.consensus.chance import log_binomial_tail
-from robustlib.consensus.solvers import CompiledSolver
-from tests.library.scenes import FAMILIES, scene, seeds
+from robustlib.consensus.solvers import GEOMETRIES, CompiledSolver
+from tests.library.scenes import scene, seeds
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", [family for family, _ in GEOMETRIES])
 @given(seed=seeds)
 def test_the_kernels_agree_with_the_readable_models(family, seed):
     data = scene(family, seed, 50, 10, noise=1).data
     solver = CompiledSolver(family, data, np.ones(60), 3.0)
-    samples = np.arange(12 * family.sample_size).reshape(12, -1)
+    samples = np.arange(12 * checks.sample_size(family, data)).reshape(12, -1)
     winner, guess, support = solver.best_of(samples, 0.0)
     model = family.fit(*(array[samples[winner]] for array in data))
     assert_allclose(solver.model(guess).residuals(*data), model.residuals(*data), atol=0.01)

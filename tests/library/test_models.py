@@ -12,37 +12,38 @@ from scipy.optimize import least_squares
 from skimage.measure import LineModelND
 
 import robustlib as rl
-from tests.library.scenes import FAMILIES, scene, seeds
+from robustlib import checks
+from tests.library.scenes import EVERY_MODEL, random_rotation, scene, seeds
 
-each_family = pytest.mark.parametrize("family", FAMILIES)
+every_model = pytest.mark.parametrize(("family", "dimension"), EVERY_MODEL)
 
 
 def distances(model, data):
     return np.abs(model.residuals(*data))
 
 
-@each_family
+@every_model
 @given(seed=seeds, extra=st.sampled_from([0, 1, 50]))
-def test_exact_data_are_fitted_exactly(family, seed, extra):
-    truth = scene(family, seed)
-    model = family.fit(*(array[: family.sample_size + extra] for array in truth.data))
-    assert truth.error(model) < 1e-5
+def test_exact_data_are_fitted_exactly(family, dimension, seed, extra):
+    truth = scene(family, seed, dimension=dimension)
+    count = checks.sample_size(family, truth.data) + extra
+    assert truth.error(family.fit(*(array[:count] for array in truth.data))) < 1e-5
 
 
-@each_family
+@every_model
 @given(seed=seeds, unit=st.sampled_from([1e-8, 1, 1e7]), shift=st.sampled_from([0, 5e6]))
-def test_a_fit_follows_a_rotation_a_shift_and_a_change_of_units(family, seed, unit, shift):
-    data = scene(family, seed, noise=2).data
-    turn = np.array([[0.6, -0.8], [0.8, 0.6]])
+def test_a_fit_follows_a_rotation_a_shift_and_new_units(family, dimension, seed, unit, shift):
+    data = scene(family, seed, noise=2, dimension=dimension).data
+    turn = random_rotation(np.random.default_rng(seed + 1), dimension)
     moved = [unit * (array @ turn + shift) for array in data]
     expected = distances(family.fit(*data), data)
     assert_allclose(distances(family.fit(*moved), moved) / unit, expected, atol=1e-3)
 
 
-@each_family
+@every_model
 @given(seed=seeds)
-def test_a_weight_is_a_number_of_copies(family, seed):
-    data = scene(family, seed, 30, 5, noise=2).data
+def test_a_weight_is_a_number_of_copies(family, dimension, seed):
+    data = scene(family, seed, 30, 5, noise=2, dimension=dimension).data
     copies = np.r_[np.random.default_rng(seed).integers(1, 4, 30), np.zeros(5, int)]
     repeated = family.fit(*(array.repeat(copies, axis=0) for array in data))
     weighted = family.fit(*data, weights=1e-30 * copies)
@@ -103,6 +104,16 @@ THREE_IN_LINE = [(0, 0), (20, 0), (50, 0), (10, 40)]
         (rl.Homography, [SQUARE, THREE_IN_LINE]),
         (rl.Homography, [np.column_stack([k, 2 * k + 1])] * 2),
         (rl.Homography, [SQUARE[:3], SQUARE[:3]]),
+        (rl.Plane, [[(0, 0, 0), (1, 2, 3)]]),
+        (rl.Plane, [5e5 + np.outer(k, [0.1, 0.2, 0.7])]),
+        (rl.Ellipse, [np.column_stack([100 + 0.1 * k, 200 + 0.3 * k])]),
+        (rl.Ellipse, [SQUARE * 2]),
+        (rl.Affine, [np.column_stack([k, 2 * k + 1]), np.column_stack([k, k])]),
+        (rl.Affine, [np.column_stack([k, k**2, k + k**2])] * 2),
+        (rl.Similarity, [[(0.1, 0.7)] * 4, SQUARE]),
+        (rl.Rigid, [SQUARE, [(0.1, 0.7)] * 4]),
+        (rl.Rigid, [np.outer(k, [0.1, 0.2, 0.7])] * 2),
+        (rl.Translation, [[], []]),
     ],
 )
 def test_degenerate_data_are_refused_by_every_estimator(family, data):
@@ -114,9 +125,9 @@ def test_degenerate_data_are_refused_by_every_estimator(family, data):
         rl.textbook_ransac(family, *data, threshold=0.01, trials=20, rng=0)
 
 
-@each_family
-def test_models_are_values(family):
-    model = family.fit(*scene(family, 0).data)
+@every_model
+def test_models_are_values(family, dimension):
+    model = family.fit(*scene(family, 0, dimension=dimension).data)
     field = dataclasses.fields(model)[0].name
     for twin in (model, pickle.loads(pickle.dumps(model)), copy.deepcopy(model)):
         assert {twin} == {model}

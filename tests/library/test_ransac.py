@@ -3,11 +3,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from skimage.data import coins
+from skimage.feature import canny
 
 import robustlib as rl
-from tests.library.scenes import BOTH_WAYS, FAMILIES, Slope, scene, seeds
+from tests.library.scenes import BOTH_WAYS, EVERY_MODEL, FAMILIES, Slope, scene, seeds
 
 each_family = pytest.mark.parametrize("family", FAMILIES)
+every_model = pytest.mark.parametrize(("family", "dimension"), EVERY_MODEL)
 both_ways = pytest.mark.parametrize("family", BOTH_WAYS.values(), ids=BOTH_WAYS)
 
 
@@ -27,6 +30,43 @@ def test_the_fit_is_nearly_least_squares_on_the_true_inliers(family, seed, outli
 def test_exact_inliers_give_the_exact_model_whatever_the_threshold(family, threshold):
     truth = scene(family, 1, 100, 100)
     assert truth.error(rl.ransac(family, *truth.data, threshold=threshold, rng=0).model) < 1e-8
+
+
+@every_model
+@settings(max_examples=5)
+@given(seed=seeds)
+def test_every_model_survives_half_outliers(family, dimension, seed):
+    truth = scene(family, seed, 150, 150, noise=0.5, dimension=dimension)
+    fit = rl.ransac(family, *truth.data, threshold=3, rng=seed)
+    assert truth.error(fit.model) < 0.6
+    assert np.array_equal(fit.inliers, np.abs(fit.model.residuals(*truth.data)) <= 3)
+
+
+@every_model
+@pytest.mark.parametrize("side", [100, 640])
+def test_every_model_finds_nothing_in_noise(family, dimension, side):
+    data = np.random.default_rng(side).uniform(0, side, (len(family.data_widths), 500, dimension))
+    with pytest.raises(rl.NoConsensusError):
+        rl.ransac(family, *data, threshold=3, max_trials=1000, rng=0)
+
+
+@every_model
+def test_large_data_are_fitted_with_their_full_precision(family, dimension):
+    truth = scene(family, 0, 30_000, 10_000, noise=1, dimension=dimension)
+    fit = rl.ransac(family, *truth.data, threshold=4, rng=0)
+    oracle = family.fit(*(array[:30_000] for array in truth.data))
+    assert truth.error(fit.model) < truth.error(oracle) + 0.015
+
+
+def test_a_model_too_rare_for_a_subset_is_found_in_the_whole():
+    truth = scene(rl.Homography, 0, 30, 100_000, noise=0.1)
+    fit = rl.ransac(rl.Homography, *truth.data, threshold=1, scores=np.arange(100_030), rng=0)
+    assert truth.error(fit.model) < 0.5
+
+
+def test_a_coin_rim_among_the_edges_of_its_relief():
+    edges = np.argwhere(canny(coins()[15:95, 290:380], sigma=1.2))[:, ::-1]
+    assert 27 < rl.ransac(rl.Circle, edges, threshold=1.5, rng=0).model.radius < 31
 
 
 @each_family

@@ -1,0 +1,120 @@
+"""Ellipses, fitted by the distance from each point to the curve."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robustlib import checks
+from robustlib.arrays import Floats
+from robustlib.errors import DegenerateError
+from robustlib.models.conditioning import centroid_and_spread, negligible
+from robustlib.models.value import Value
+
+
+def direct_ellipse(points: Floats, weights: Floats) -> tuple[Floats, Floats, float]:
+    """Return the centre, semi-axes and angle of the algebraic fit to (n, 2) points.
+
+    It minimises the squares of a x² + b x y + c y² + d x + e y + f, subject to 4 a c − b² = 1,
+    which makes the conic an ellipse (Fitzgibbon et al., 1999; Halíř and Flusser, 1998).
+    """
+    centroid, spread = centroid_and_spread(points, weights)
+    x, y = ((points - centroid) / spread).T
+    terms = np.sqrt(weights)[:, None] * np.column_stack(
+        [np.ones_like(x), x, y, x * x, x * y, y * y]
+    )
+    triangle = np.linalg.qr(terms, mode="r")
+    if np.linalg.matrix_rank(triangle, rtol=negligible(centroid, spread)) < 5:
+        raise DegenerateError("an ellipse needs five points with no four on one line")
+
+    # With (f, d, e) at their best for each (a, b, c), an eigenproblem in (a, b, c) remains.
+    scatter = triangle[3:, 3:].T @ triangle[3:, 3:]
+    options = np.linalg.eig([scatter[2] / 2, -scatter[1], scatter[0] / 2]).eigenvectors.real
+    a, b, c = quadratic = options[:, np.argmax(4 * options[0] * options[2] - options[1] ** 2)]
+    f, d, e = -np.linalg.solve(triangle[:3, :3], triangle[:3, 3:] @ quadratic)
+    if 4 * a * c - b * b < 1e-12:
+        raise DegenerateError("the points lie on a parabola or on two lines, not on an ellipse")
+
+    form = np.array([[a, b / 2], [b / 2, c]])
+    center = -np.linalg.solve(form, [d, e]) / 2
+    curvatures, axes = np.linalg.eigh(form / (center @ form @ center - f))
+    angle = np.arctan2(axes[1, 0], axes[0, 0])
+    return centroid + spread * center, spread / np.sqrt(curvatures), float(angle)
+
+
+def nearest_on_ellipse(x: Floats, y: Floats, major: float, minor: float) -> tuple[Floats, Floats]:
+    """Return cos t and sin t, such that (major cos t, minor sin t) is the point nearest (x, y).
+
+    They are major x / (s + major² − minor²) and minor y / s, for the one positive s at which their
+    squares add up to 1 (Eberly, 2013). Newton's method climbs to it from below.
+    """
+    gap, tiny = major**2 - minor**2, 1e-30 * minor
+    across, up = major * x, minor * np.where(np.abs(y) < tiny, tiny, y)
+    s = np.maximum(np.abs(up), np.abs(across) - gap)
+    for _ in range(100):
+        cos, sin = across / (s + gap), up / s
+        squares = cos * cos + sin * sin
+        if not np.any(squares > 1 + 1e-14):
+            break
+        s = s + (np.sqrt(squares) - 1) * squares / (cos * cos / (s + gap) + sin * sin / s)
+    return cos, sin
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Ellipse(Value):
+    """An ellipse. `center` and `semi_axes`, the major one first, have shape (2,).
+
+    `angle` turns the x axis towards the y axis, onto the major axis. It is in radians, in [0, π).
+
+    >>> ellipse = Ellipse.fit([[1, 12], [1, -8], [6, 2], [-4, 2], [4, 10], [-3, 8]])
+    >>> ellipse
+    Ellipse(center=[1.0, 2.0], semi_axes=[10.0, 5.0], angle=1.5708)
+    >>> ellipse.residuals([[1, 2], [1, 15]])
+    array([-5.,  3.])
+    """
+
+    center: Floats
+    semi_axes: Floats
+    angle: float
+    sample_size: ClassVar[int] = 5
+    data_widths: ClassVar[checks.Widths] = {"points": (2,)}
+
+    def __init__(self, center: ArrayLike, semi_axes: ArrayLike, angle: float) -> None:
+        semi_axes = checks.shaped("semi_axes", semi_axes, 2)
+        checks.positive("each of semi_axes", semi_axes.min())
+        angle = checks.shaped("angle", [angle], 1)[0]
+        if semi_axes[0] < semi_axes[1]:
+            semi_axes, angle = semi_axes[::-1], angle + np.pi / 2
+        angle = float(angle % np.pi % np.pi)  # twice, as a tiny negative angle rounds up to π
+        self._store(center=checks.shaped("center", center, 2), semi_axes=semi_axes, angle=angle)
+
+    @classmethod
+    def fit(cls, points: ArrayLike, weights: ArrayLike | None = None) -> Self:
+        """Minimise the weighted sum of squared distances to (n, 2) points."""
+        from scipy.optimize import leastsq  # slow to import, so only when needed
+
+        points, weights = checks.weighted_data(cls, [points], weights)
+        center, semi_axes, angle = direct_ellipse(points, weights)
+        if len(points) == cls.sample_size:
+            return cls(center, semi_axes, angle)
+        unit, root = semi_axes[1], np.sqrt(weights)
+        local = (points - center) / unit
+
+        def errors(guess: Floats) -> Floats:
+            return root * cls(guess[:2], np.abs(guess[2:4]), guess[4]).residuals(local + 1)
+
+        # The centre starts at (1, 1), because the solver's trial steps are relative to its values.
+        best = leastsq(errors, [1, 1, *semi_axes / unit, angle + 2 * np.pi], full_output=True)[0]
+        return cls(center + unit * (best[:2] - 1), unit * np.abs(best[2:4]), best[4])
+
+    def residuals(self, points: ArrayLike) -> Floats:
+        """Return the distances of (n, 2) points from the ellipse, positive outside it."""
+        major, minor = self.semi_axes
+        turn = np.cos(self.angle), np.sin(self.angle)
+        offsets = checks.rows("points", points, 2) - self.center
+        x, y = np.array([turn, [-turn[1], turn[0]]]) @ offsets.T
+        cos, sin = nearest_on_ellipse(x, y, major, minor)
+        normal_x, normal_y = minor * cos, major * sin
+        heights = (x - major * cos) * normal_x + (y - minor * sin) * normal_y
+        return np.asarray(heights / np.sqrt(normal_x * normal_x + normal_y * normal_y))

@@ -1,19 +1,21 @@
 """The three loops under linear least squares: factor, invert, and subtract without rounding."""
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
 
 from robustlib.arrays import Floats
-from robustlib.kernels.compiling import HELPER_OPTIONS, helper, kernel
+from robustlib.kernels.compiling import HELPER_OPTIONS, Function, helper, kernel
 
 BLOCK = 512  # rows; a block stays in the processor's cache while it is worked on
 VECTOR, MATRIX = (numba.types.Array(numba.float64, axes, "A", readonly=True) for axes in (1, 2))
 
-# Recovering a rounding error takes the very arithmetic that the other helpers may reorder.
-strict = numba.njit(**{**HELPER_OPTIONS, "fastmath": False})
+
+def strict(function: Function) -> Function:
+    """Compile a helper whose arithmetic is not reordered, so that it can recover its rounding."""
+    return cast(Function, numba.njit(function, **{**HELPER_OPTIONS, "fastmath": False}))
 
 
 @helper

@@ -46,7 +46,7 @@ def full_rank_factors(A: Floats, B: Floats, weights: Floats) -> Factors:
     """Factor as `factor` does, and require that the columns are independent."""
     rows, width = A.shape
     if rows < width:
-        raise DegenerateError(f"A has {width} columns, but its {rows} rows give it a lower rank")
+        raise DegenerateError(f"A has {rows} rows, so rank {rows} at most, but {width} columns")
     factors = factor(A, B, weights)
     if factors.condition * rounding(A) >= 1:
         singular = np.linalg.svd(unit_columns(factors.triangle)[0], compute_uv=False)
@@ -56,6 +56,14 @@ def full_rank_factors(A: Floats, B: Floats, weights: Floats) -> Factors:
             + ("" if weights.all() else " (rows whose weights are 0 do not count)")
         )
     return factors
+
+
+def compressed(A: Floats, b: Floats) -> tuple[Floats, Floats]:
+    """Return at most p equations whose sum of squares is that of the n, less a constant."""
+    if len(A) <= A.shape[1]:
+        return A, b
+    factors = factor(A, b[:, None], np.ones(len(A)))
+    return factors.triangle, factors.rotated[:, 0]
 
 
 def rounding(A: Floats) -> float:

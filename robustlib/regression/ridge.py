@@ -1,0 +1,45 @@
+"""Least squares with a penalty on the squared length of the coefficients."""
+
+from contextlib import suppress
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robustlib.arrays import Floats
+from robustlib.errors import DegenerateError
+from robustlib.regression import inputs
+from robustlib.regression.factoring import rounding, unit_columns
+from robustlib.regression.least_squares import lstsq
+
+
+def tikhonov(A: Floats, b: Floats, lam: float) -> Floats:
+    """Solve (AᵀA + lam I) coef = Aᵀb as least squares, with one more equation a coefficient."""
+    width = A.shape[1]
+    return lstsq(np.vstack([A, np.sqrt(lam) * np.eye(width)]), np.append(b, np.zeros(width)))
+
+
+def row_space(A: Floats) -> Floats:
+    """Return a (p, rank) orthonormal basis of the coefficients that A can tell from zero."""
+    unit, lengths = unit_columns(A)
+    _, singular, directions = np.linalg.svd(unit, full_matrices=False)
+    spanning = (directions[singular > 10 * rounding(A)] * lengths * A.any(axis=0)).T
+    order = np.argsort(-lengths)  # QR keeps the digits of small rows if they come last
+    return np.asarray(np.linalg.qr(spanning[order]).Q[order.argsort()])
+
+
+def ridge(A: ArrayLike, b: ArrayLike, lam: float) -> Floats:
+    """Return the (p,) coefficients that minimise `sum((b - A @ coef)**2) + lam * sum(coef**2)`.
+
+    A has shape (n, p) and any rank, and b has shape (n,). Every coefficient is penalised, in its
+    own units. With `lam=0`, this is the shortest of the least-squares solutions.
+
+    >>> ridge(np.eye(2), [3, 4], lam=1)
+    array([1.5, 2. ])
+    """
+    A, b = inputs.system(A, b)
+    lam = inputs.penalty(lam)
+    if len(A) >= A.shape[1]:
+        with suppress(DegenerateError):  # lam may be too small to settle dependent columns
+            return tikhonov(A, b, lam)
+    basis = row_space(A)  # a part outside it would add to the penalty and not to the fit
+    return basis @ tikhonov(A @ basis, b, lam) if basis.size else np.zeros(A.shape[1])

@@ -1,0 +1,5 @@
+"""From a homework's source, `solutions/hwNN_topic.py`, to its two notebooks.
+
+`source` reads the cells, `rules` refuses mistakes, `tasks` prepares each function, `notebook`
+writes nbgrader's master copy, and `build` has nbgrader strip it for the students.
+"""

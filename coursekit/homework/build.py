@@ -1,0 +1,44 @@
+"""Writing a homework's two notebooks. Nothing in the course changes until both are ready."""
+
+from pathlib import Path
+
+import nbformat
+
+from coursekit.contents import files_under
+from coursekit.errors import CourseError
+from coursekit.homework.notebook import master_notebook
+from coursekit.stock import nbgrader, scratch_course
+
+NEVER_RELEASED = (".ipynb_checkpoints", "__pycache__", ".DS_Store")
+
+
+def notebook_path(root: Path, folder: str, name: str) -> Path:
+    """Return where nbgrader keeps a homework's notebook within one of its folders."""
+    return root / folder / name / f"{name}.ipynb"
+
+
+def build_homework(source: Path) -> Path:
+    """Write the master notebook and the students' one, and return the path of the latter."""
+    root, name = source.parent.parent, source.stem
+    master, release = (notebook_path(root, folder, name) for folder in ("solutions", "assignments"))
+    for target in master, release:
+        for stray in set(files_under(target.parent, NEVER_RELEASED)) - {target}:
+            raise CourseError(
+                f"{stray.relative_to(root)} would reach students as it is; move it elsewhere"
+            )
+    text = nbformat.writes(master_notebook(source)) + "\n"
+    with scratch_course(root) as scratch:
+        write_file(notebook_path(scratch, "solutions", name), text)
+        nbgrader(scratch, "generate_assignment", name)
+        stripped = notebook_path(scratch, "assignments", name).read_text(encoding="utf-8")
+    write_file(master, text)
+    write_file(release, stripped)
+    return release
+
+
+def write_file(path: Path, text: str) -> None:
+    """Write a file whole or not at all, with the same bytes on every system."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.parent.with_name(f".{path.name}.draft")  # outside the folder that is handed out
+    draft.write_text(text, encoding="utf-8", newline="\n")
+    draft.replace(path)

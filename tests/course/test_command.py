@@ -1,0 +1,74 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+from coursekit.__main__ import main
+from coursekit.cli import select
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def command(monkeypatch):
+    """Run `course` in a folder, and return its exit status or its one-line complaint."""
+
+    def run(folder, *arguments):
+        monkeypatch.chdir(folder)
+        monkeypatch.setattr(sys, "argv", ["course", *arguments])
+        monkeypatch.setattr(sys, "excepthook", sys.excepthook)  # typer replaces it
+        with pytest.raises(SystemExit) as stop:
+            main()
+        assert "\n" not in str(stop.value.code)
+        return stop.value.code
+
+    return run
+
+
+def test_without_the_extra_it_says_what_to_install(python):
+    done = python(ROOT, "-S", "-m", "coursekit", "--help", status=1)
+    assert done.stderr == 'course needs typer. Install it with: pip install "robustlib[course]"\n'
+
+
+@pytest.mark.parametrize("name", ["init", "build", "demo"])
+def test_help(command, capsys, name):
+    assert command(ROOT, name, "--help") == 0
+    assert f"course {name}" in capsys.readouterr().out
+
+
+def test_build_needs_a_course_and_a_known_name(command, tmp_path):
+    assert "course init DIR" in command(tmp_path, "build")
+    assert "choose from hw" in command(ROOT / "tests", "build", "hw6")
+
+
+def test_names_select_by_number_or_in_full():
+    sources = [Path("hw06_ransac.py"), Path("08_ransac.py"), Path("09_panorama.py")]
+    assert select(sources, []) == sources
+    assert select(sources, ["09_panorama", "hw06", "09"]) == sources[::2]
+
+
+def test_build_runs_a_lecture_and_reports_a_broken_one(command, course):
+    source = course / "notebooks" / "source" / "99_sums.py"
+    source.parent.mkdir(parents=True, exist_ok=True)
+    source.write_text("# %%\nprint(6 * 7)\n")
+    assert command(course, "build", "99") == 0
+    source.write_text("# %%\n1 / 0\n")
+    assert "99_sums.py did not run cleanly" in command(course, "build", "99")
+    assert "42" in (course / "notebooks" / "99_sums.ipynb").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "mine"),
+    [
+        (["init", "."], "pyproject.toml"),
+        (["init", "."], "solutions"),
+        (["demo", "--out", "."], "grades.csv"),
+        (["demo", "--out", "."], "feedback/blank.html"),
+        (["demo", "--out", "notes"], "notes"),
+    ],
+)
+def test_nothing_is_overwritten(command, snapshot, tmp_path, arguments, mine):
+    (tmp_path / mine).parent.mkdir(exist_ok=True)
+    (tmp_path / mine).write_text("mine")
+    assert f"{Path(mine)} exists already" in command(tmp_path, *arguments)
+    assert snapshot(tmp_path) == {mine: b"mine"}

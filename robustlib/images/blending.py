@@ -18,7 +18,7 @@ from robustlib.images.reading import Picture
 from robustlib.images.seams import find_offsets, find_owners
 from robustlib.models.homography import Homography
 
-DRAFT_PIXELS = 25_000  # of the canvas, for each picture
+DRAFT_PIXELS = 15_000  # of the canvas, for each picture
 TILE = 384
 SPARE = 2.0**-12  # the weight of a picture where another one is preferred
 

@@ -23,7 +23,7 @@ class Detail(NamedTuple):
     contrast: float
 
 
-QUICK, THOROUGH = Detail(150_000, 1500, 0.03), Detail(1_200_000, 6000, 0.01)
+QUICK, THOROUGH = Detail(100_000, 800, 0.03), Detail(1_200_000, 6000, 0.01)
 
 
 class Features(NamedTuple):

@@ -34,6 +34,8 @@ def cut(old: Floats, has_old: Mask, new: Floats, has_new: Mask) -> Mask:
     # The cut sees only a difference. Widening it keeps the seam clear of what differs, since the
     # seam will be blurred.
     difference = cv2.dilate(cv2.absdiff(old, new) * (has_old & has_new)[..., None], np.ones((3, 3)))
+    # Given two equally good seams, OpenCV may wander from one to the other through anything at all.
+    difference = difference + np.random.default_rng(0).random(difference.shape, np.float32)
     masks = [cv2.UMat(np.uint8(255) * mask) for mask in (has_old, has_new)]
     finder = cv2.detail.GraphCutSeamFinder("COST_COLOR")
     sides = [cv2.UMat(side) for side in (np.zeros_like(difference), difference)]

@@ -72,7 +72,7 @@ def test_darkened_corners_leave_no_step_in_a_blank_sky():
     assert np.abs(panorama[:, 4:] - panorama[:, :-4]).max() <= 5  # pasting leaves steps over 40
 
 
-@pytest.mark.parametrize("column", [210, 280, 350])
+@pytest.mark.parametrize("column", range(210, 360, 10))
 def test_a_passer_by_is_whole_or_absent(scene, column):
     left, spot = scene[:, :400].copy(), np.s_[80:160, column : column + 40]
     left[spot] = (255, 0, 0)

@@ -1,0 +1,111 @@
+"""Circles in an edge map.
+
+The centres are voted on one radius at a time, so only one plane of the accumulator ever exists.
+Then each peak, best first, is fitted to its pixels and claims them, which leaves nothing for the
+same circle's peaks at neighbouring centres and radii.
+"""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from robustlib import checks, kernels
+from robustlib.arrays import Floats, Mask
+from robustlib.consensus.chance import log_binomial_tail
+from robustlib.hough.grids import edge_map, require_room
+from robustlib.hough.peak import Peak, best_first
+from robustlib.models.circle import Circle
+
+Bytes: TypeAlias = NDArray[np.uint8]
+
+LEAST_RADIUS = 3  # any smaller blob of pixels is as round as a circle
+MAX_RADII = 10_000
+FIT_BANDS = (2.0, 1.5, 1.0)  # pixels to either side of the outline, narrowing as the fit improves
+
+
+def hough_circles(
+    edges: ArrayLike, radii: ArrayLike, *, min_share: float = 0.5
+) -> list[Peak[Circle]]:
+    """Find the circles in an edge map, best first.
+
+    Args:
+        edges: Shape (height, width), nonzero on edges. x is the column and y the row.
+        radii: The radii to try, in pixels. Each finds the circles within about a pixel of it.
+        min_share: The least share of a circle's outline that must lie on edges.
+
+    Returns:
+        One peak for each circle that stands out from the clutter around it. `.model` is fitted to
+        the circle's pixels. `.votes` is the share of its outline that lies on edges, from 0 to 1,
+        so that size is no advantage. Up to half of the outline is excused if the border cuts it.
+
+    >>> y, x = np.indices((60, 80))
+    >>> edges = abs(np.hypot(x - 50, y - 25) - 12) < 0.5
+    >>> [peak] = hough_circles(edges, range(5, 25))
+    >>> peak.model.center.round(), round(peak.model.radius), peak.votes
+    (array([50., 25.]), 12, 1.0)
+    """
+    from robustlib.kernels import hough as voting
+
+    mask = edge_map(edges)
+    radii = checked_radii(radii)
+    checks.probability("min_share", min_share, allow_one=True)
+    pixels, tried = mask.view(np.uint8), mask.size * len(radii)
+    fits = (fit_outline(pixels, peak) for peak in center_peaks(mask, radii, min_share))
+    circles = [circle for circle in fits if radii[0] - 1.5 < circle[2] < radii[-1] + 1.5]
+    shares = np.array([credible_share(pixels, circle, tried) for circle in circles])
+    peaks = []
+    for index in np.argsort(-shares, kind="stable")[: np.count_nonzero(shares >= min_share)]:
+        circle = circles[index]
+        if (share := credible_share(pixels, circle, tried)) >= min_share:  # of what is left
+            voting.claim_circle(pixels, circle)
+            peaks.append(Peak(Circle(circle[:2], circle[2]), share))
+    return best_first(peaks)
+
+
+def checked_radii(radii: ArrayLike) -> Floats:
+    """Require one radius or a list of them, and return them sorted."""
+    radii = checks.numbers("radii", np.atleast_1d(radii))
+    if radii.ndim != 1 or not 1 <= len(radii) <= MAX_RADII:
+        raise ValueError(f"radii must list 1 to {MAX_RADII:,} numbers, not shape {radii.shape}")
+    if radii.min() < LEAST_RADIUS:
+        raise ValueError(f"radii must be at least {LEAST_RADIUS} pixels, not {radii.min():g}")
+    return np.unique(radii)
+
+
+def center_peaks(mask: Mask, radii: Floats, min_share: float) -> Floats:
+    """Return the (x, y, radius) of the peaks at every radius."""
+    from robustlib.kernels import hough as voting
+
+    margin = math.ceil(1.5 * radii[-1]) + voting.FLANK + 2  # a centre may be r / 2 outside
+    require_room(math.prod(side + 2.0 * margin for side in mask.shape), "use smaller radii")
+    inside, near_edge = np.pad(np.ones_like(mask), margin), np.pad(mask, margin)
+    near_edge[1:-1, 1:-1] |= (
+        near_edge[:-2, 1:-1] | near_edge[2:, 1:-1] | near_edge[1:-1, :-2] | near_edge[1:-1, 2:]
+    ) & inside[1:-1, 1:-1]
+    planes = near_edge.view(np.uint8), inside.view(np.uint8)
+    return np.concatenate([voting.circle_peaks(*planes, margin, r, min_share) for r in radii])
+
+
+def fit_outline(pixels: Bytes, circle: Floats) -> Floats:
+    """Fit (x, y, radius) to the edge pixels near it."""
+    from robustlib.kernels import hough as voting
+
+    for band in FIT_BANDS:
+        columns = voting.outline_pixels(pixels, circle, band)
+        fitted = kernels.load("circle").least_squares(circle, columns, np.ones(columns.shape[1]))
+        if not 0.5 < fitted[2] / circle[2] < 2:  # a straight edge has led it away
+            break
+        circle = fitted
+    return circle
+
+
+def credible_share(pixels: Bytes, circle: Floats, tried: int) -> float:
+    """Return the outline's share on unclaimed edges, or 0 if the clutter around could give it."""
+    from robustlib.kernels import hough as voting
+
+    share, hits, arcs, clutter = voting.inspect_circle(pixels, circle)
+    # Edges come in curves, so two neighbouring arcs count as one piece of evidence.
+    luck = log_binomial_tail(hits // 2, arcs // 2, clutter)
+    return share if luck < -math.log(tried) else 0.0

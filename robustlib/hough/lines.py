@@ -1,0 +1,80 @@
+"""Lines in an edge map.
+
+Silencing a window around each peak must either leave side peaks or merge close lines. So we
+silence the *voters* instead: a line claims its pixels, and their votes are withdrawn from every
+bin. Its plateau, its side peaks and its twin at (θ + π, −d) all go with them.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robustlib import checks
+from robustlib.arrays import Floats, Mask
+from robustlib.hough.grids import edge_map, polar_grid
+from robustlib.hough.peak import Peak, best_first
+from robustlib.models.hyperplanes import Line
+
+PATIENCE = 5  # a line between two bins can outvote both, so look a little past the last full bin
+ANGLES_AT_ONCE = 64  # Python can be interrupted between kernels
+
+
+def hough_lines(
+    edges: ArrayLike, *, min_votes: int, angle_step: float = math.pi / 180, offset_step: float = 1.0
+) -> list[Peak[Line]]:
+    """Find the straight lines in an edge map, best first.
+
+    Args:
+        edges: Shape (height, width), nonzero on edges. x is the column and y the row.
+        min_votes: The fewest edge pixels that make a line.
+        angle_step: The bins' size in θ, in radians.
+        offset_step: The bins' size in d, in pixels.
+
+    Returns:
+        One peak for each line. `.model` is fitted to the line's pixels, so it is finer than the
+        bins. `.votes` counts the pixels in a strip along it, `offset_step` wide.
+
+    >>> edges = np.zeros((60, 80), dtype=bool)
+    >>> edges[17, :] = edges[:40, 25] = True
+    >>> for peak in hough_lines(edges, min_votes=20):
+    ...     print(peak.model.normal.round(2), round(peak.model.offset), peak.votes)
+    [0. 1.] -17 80
+    [1. 0.] -25 40
+    """
+    mask = edge_map(edges)
+    checks.count("min_votes", min_votes)
+    peaks, misses = [], 0
+    for normal, offset, votes in fullest_lines(
+        mask, *polar_grid(mask.shape, angle_step, offset_step)
+    ):
+        if votes >= min_votes:
+            peaks.append(Peak(Line(normal, -offset), votes))
+        misses = 0 if votes >= min_votes else misses + 1
+        if misses == PATIENCE:
+            break
+    return best_first(peaks)
+
+
+def fullest_lines(
+    mask: Mask, angles: Floats, offsets: Floats
+) -> Iterator[tuple[tuple[float, float], float, int]]:
+    """Yield the normal, offset and votes of line after line, marking their pixels in the mask."""
+    from robustlib.kernels import hough as kernels
+
+    pixels, step = mask.view(np.uint8), offsets[1] - offsets[0]
+    voters = kernels.coordinates(np.flatnonzero(mask), mask.shape[1])
+    votes = np.zeros((len(angles), len(offsets)), np.int32)
+    for start in range(0, len(angles), ANGLES_AT_ONCE):
+        rows = slice(start, start + ANGLES_AT_ONCE)
+        kernels.vote(votes[rows], voters, angles[rows], step)
+
+    # From here on, `voters[:, :claimed]` lists the pixels whose votes are to be withdrawn.
+    claimed, withdrawn, ceilings = 0, np.zeros(len(angles), np.intp), votes.max(axis=1)
+    while claimed < voters.shape[1]:
+        row, column = kernels.fullest_bin(votes, ceilings, withdrawn, voters, claimed, angles, step)
+        normal, offset, count, claimed = kernels.claim_line(
+            pixels, voters, claimed, angles[row], offsets[column], angles[1], step
+        )
+        yield normal, offset, max(count, int(votes[row, column]))

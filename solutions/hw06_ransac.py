@@ -705,9 +705,11 @@ def test_mask_belongs_to_the_returned_mirror():
 @checker
 def test_points_matched_to_themselves():
     rng = np.random.default_rng(67)
+    turns = np.radians(np.arange(0, 360, 18))  # on a circle, so that no mirror holds three of them
+    elsewhere = (230, 180) + 600 * np.column_stack([np.cos(turns), np.sin(turns)])
     for degrees in 10, 55, 160:
         src, dst, truth = mirror_matches(degrees, 12, 10, 0.0, rng)
-        on_mirror, elsewhere = (src + dst)[truth][:4] / 2, np.tile([900.0, 700.0], (20, 1))
+        on_mirror = (src + dst)[truth][:4] / 2
         src, dst = np.vstack([elsewhere, on_mirror, src]), np.vstack([elsewhere, on_mirror, dst])
         result = find_mirror(src, dst, 0.5, 120, rng)
         assert_mirror(result, 46)
@@ -762,7 +764,7 @@ photo = rl.datasets.photograph("butterfly.jpg")
 matches = rl.images.match(photo, photo[:, ::-1], ratio=0.9)
 src, dst = matches.src, matches.dst * (-1, 1) + (photo.shape[1] - 1, 0)  # undo the flip
 midpoints = (src + dst) / 2
-sigma = 2.0  # pixels: a guess, which allows for wings that are not quite alike
+sigma = 3.0  # pixels: a guess, which allows for wings that are not quite alike
 
 on_line, trials = adaptive_consensus(
     rl.Line.fit,

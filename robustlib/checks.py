@@ -17,25 +17,26 @@ from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
 from robustlib.model import ModelFamily, family_name
 
+REAL, INTEGRAL = (float, int, Real), (int, Integral)  # the concrete types are quicker to test
 Widths = dict[str, tuple[int, ...]]  # for each array, the widths that it may have; () for any
 
 
 def positive(name: str, value: float) -> None:
     """Require a finite number above zero."""
-    if not (isinstance(value, Real) and 0 < value < math.inf):
+    if not (isinstance(value, REAL) and 0 < value < math.inf):
         raise ValueError(f"{name} must be a finite number above 0, not {value!r}")
 
 
 def probability(name: str, value: float, *, allow_one: bool = False) -> None:
     """Require a number between 0 and 1."""
-    if not (isinstance(value, Real) and (0 < value < 1 or (allow_one and value == 1))):
+    if not (isinstance(value, REAL) and (0 < value < 1 or (allow_one and value == 1))):
         top = "at most 1" if allow_one else "below 1"
         raise ValueError(f"{name} must be above 0 and {top}, not {value!r}")
 
 
 def count(name: str, value: int, *, least: int = 1) -> None:
     """Require a whole number."""
-    if not (isinstance(value, Integral) and value >= least):
+    if not (isinstance(value, INTEGRAL) and value >= least):
         raise ValueError(f"{name} must be an integer of at least {least}, not {value!r}")
 
 
@@ -52,7 +53,8 @@ def numbers(name: str, values: ArrayLike) -> Floats:
         raise ValueError(f"{name} must be an array of real numbers: {error}") from None
     if array.ndim == 0:
         raise ValueError(f"{name} must be an array, not {values!r}")
-    if np.count_nonzero(np.isfinite(array)) < array.size:
+    # One dot product clears nearly every array. It may also overflow, so a failure needs a look.
+    if not math.isfinite(np.vdot(array, array)) and not np.isfinite(array).all():
         row = np.argwhere(~np.isfinite(array))[0, 0]
         raise ValueError(f"{name} must be finite, but row {row} is {array[row]}")
     return array

@@ -25,8 +25,7 @@ from robustlib.arrays import Floats
 class Model(Protocol):
     """A fitted model: an immutable value that can measure its distance from data."""
 
-    @property
-    def residuals(self) -> Callable[..., Floats]:
+    def residuals(self, *data: Any, **options: Any) -> Floats:
         """`residuals(*data)` gives one unsquared distance a row, in the data's units."""
 
 
@@ -41,8 +40,7 @@ class ModelFamily(Protocol[ModelT_co]):
     def sample_size(self) -> int | Callable[..., int]:
         """How many rows determine a model: a number, or a function of `*data`."""
 
-    @property
-    def fit(self) -> Callable[..., ModelT_co]:
+    def fit(self, *data: Any, **options: Any) -> ModelT_co:
         """`fit(*data, weights=None)` minimises the weighted sum of squared residuals.
 
         It raises `DegenerateError` if the rows do not determine a model.

@@ -18,7 +18,7 @@ from robustlib.model import Model
 
 FALSE_ALARMS = 0.02  # the expected number of lucky consensuses that we tolerate
 SAFETY = 1.25  # real clutter is never quite as even as simulated clutter
-MAJORITY, CHANCE_OF_JOINING_A_MAJORITY = 0.6, 0.25
+NEARBY, MOST, CHANCE_WHEN_NEARBY = 16, 0.6, 0.25  # thresholds; a share; an inlier's chance, at most
 SIMULATED_ROWS = (256, 8192)  # a rough look settles all but the close cases
 BANDS = (1, 1 / 2, 1 / 4, 1 / 8)  # true inliers stand out most in the core of a wide threshold
 
@@ -30,8 +30,8 @@ def beats_chance(model: Model, errors: Floats, solver: Solver[Any], sampler: Sam
     def agreeing(limit: float) -> int:
         return int(np.count_nonzero(np.bincount(sampler.groups[(errors <= limit).nonzero()])))
 
-    def is_rare(agreed: int, chance: float) -> bool:
-        luck = log_binomial_tail(agreed - sample_size, count - sample_size, chance)
+    def is_rare(agreed: int, attempts: int, chance: float) -> bool:
+        luck = log_binomial_tail(agreed - sample_size, attempts - sample_size, chance)
         return log_comb(count, sample_size) + luck < math.log(FALSE_ALARMS)
 
     inlier_count = agreeing(1)
@@ -39,8 +39,10 @@ def beats_chance(model: Model, errors: Floats, solver: Solver[Any], sampler: Sam
         return False
     if inlier_count == count:  # no outliers, so there was no choice to be lucky in
         return True
-    # A majority squeezes the region around the model, which makes the model too easy to hit.
-    if inlier_count > MAJORITY * count and is_rare(inlier_count, CHANCE_OF_JOINING_A_MAJORITY):
+    # A model that holds most of the rows near it needs no simulation. Nor would one be fair if
+    # there are few other rows: the region is then a thin shell, in which noise hits the model.
+    nearby = min(int(np.count_nonzero(errors <= NEARBY**2)), count)
+    if inlier_count > MOST * nearby and is_rare(inlier_count, nearby, CHANCE_WHEN_NEARBY):
         return True
 
     widest = float(errors.compress(errors <= 1).max())
@@ -53,7 +55,7 @@ def beats_chance(model: Model, errors: Floats, solver: Solver[Any], sampler: Sam
         distances = np.abs(model.residuals(*noise)) / solver.threshold
         for band in BANDS:
             chance = hit_chance(distances, band * math.sqrt(widest), solver.error_dimensions)
-            if is_rare(inlier_count if band == 1 else agreeing(band**2 * widest), SAFETY * chance):
+            if is_rare(agreeing(band**2 * widest), count, SAFETY * chance):
                 return True
     return False
 
@@ -78,7 +80,7 @@ def box(array: Floats) -> Floats:
     ordered, tenth = np.sort(array, axis=0), len(array) // 10
     low, high = ordered[tenth], ordered[-1 - tenth]
     margin = (high - low) / 8
-    return np.clip([low - margin, high + margin], ordered[0], ordered[-1])
+    return np.array([low - margin, high + margin]).clip(ordered[0], ordered[-1])
 
 
 def hit_chance(distances: Floats, radius: float, dimensions: int) -> float:

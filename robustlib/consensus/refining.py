@@ -1,6 +1,7 @@
 """From a sample's rough model to the one that its inliers deserve. Lengths are in thresholds."""
 
 import math
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -27,13 +28,14 @@ def optimise_locally(
     """
     best = solver.measure(guess)
     for _ in range(MAX_ROUNDS):
-        for cutoff in cutoffs:
+        start = solver.measure(solver.refit(best.guess, cutoffs[0]))
+        guess = start.guess
+        for cutoff in cutoffs[1:]:
             guess = solver.refit(guess, cutoff)
-        refitted = solver.measure(guess)
-        gained_much = refitted.support > 1.1 * best.support
-        if refitted.support > best.support:
-            best = refitted
-        if not gained_much:
+        end = solver.measure(guess)
+        still_growing = end.support > 1.1 * max(start.support, best.support)
+        best = max(best, start, end, key=attrgetter("support"))
+        if not still_growing:
             break
     return best
 
@@ -45,7 +47,7 @@ def explore_around(solver: Solver[Any], sampler: Sampler, best: Candidate) -> Ca
     few outliers that refitting keeps. Some of these samples are free of them.
     """
     for _ in range(MAX_ROUNDS):
-        count = min(2 * np.count_nonzero(best.errors <= 1) + sampler.sample_size, len(best.errors))
+        count = min(2 * int(np.sum(best.errors <= 1)) + sampler.sample_size, len(best.errors))
         samples = sampler.draw_from(best.errors.argpartition(count - 1)[:count], LOCAL_SAMPLES)
         winner, guess, _ = solver.best_of(samples, 0.0)
         found = optimise_locally(solver, guess, WIDE_CUTOFFS) if winner >= 0 else best

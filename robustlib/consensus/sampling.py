@@ -87,7 +87,7 @@ class Sampler:
             return plain + sum(trials for _, trials in self.guided_batches)
         progress = 0.0  # 1 when the guided trials have done their job
         for pool_size, trials in self.guided_batches:
-            in_pool = np.count_nonzero(best.errors[self._ranked[:pool_size]] <= 1)
+            in_pool = int(np.count_nonzero(best.errors[self._ranked[:pool_size]] <= 1))
             progress += trials / self._trials_for(in_pool, pool_size, confidence)
         guided = self.trials / 2 / progress if progress else math.inf
         # The scores might favour a minor model. So the plain trials also look for a rival with

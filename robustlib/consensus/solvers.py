@@ -156,7 +156,7 @@ class CompiledSolver(Solver[Any]):
         self.columns = kernels.as_columns(data, self.origin, threshold)
         # Raw hypotheses are scored twice as fast in single precision, where that is enough.
         within_reach = np.abs(self.columns).max() < SINGLE_PRECISION_REACH
-        rough = np.float32 if within_reach else np.float64
+        rough: Any = np.float32 if within_reach else np.float64
         self.rough_data = self.columns.astype(rough, copy=False), votes.astype(rough, copy=False)
 
     def extend_to(self, data: tuple[Floats, ...]) -> None:

@@ -38,8 +38,9 @@ def load(geometry: str) -> "Loops":
 
 def as_columns(data: Sequence[Floats], origin: Floats, unit: float) -> Floats:
     """Lay (n, d) arrays out as one row for each coordinate, measured from `origin` in `unit`s."""
-    columns = np.empty((len(origin), len(data[0])))
-    np.concatenate([array.T for array in data], out=columns)
-    columns -= origin[:, None]
-    columns /= unit
+    columns, start = np.empty((len(origin), len(data[0]))), 0
+    for points in data:
+        part = slice(start, start := start + points.shape[1])
+        np.subtract(points.T, origin[part, None], out=columns[part], order="C")
+    columns *= 1 / unit
     return columns

@@ -24,7 +24,7 @@ def area(a: Point, b: Point, c: Point) -> float:
 
 @helper
 def too_low(area_squared: float, length_squared: float) -> bool:
-    """Tell whether a triangle is lower than the threshold, and also than a hundredth of its length."""
+    """Tell whether a triangle is lower than both the threshold and a hundredth of its length."""
     return area_squared <= length_squared * min(1.0, 1e-4 * length_squared)
 
 

@@ -16,6 +16,7 @@ OPTIONS: dict[str, Any] = {
     "no_cfunc_wrapper": True,
 }
 HELPER_OPTIONS = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+FORMULA_OPTIONS = {**HELPER_OPTIONS, "_nrt": False}
 
 # numba notices an edit to a kernel's own file, but not to the helpers compiled into it.
 SOURCE_CHECKSUM = zlib.crc32(
@@ -30,7 +31,7 @@ def helper(function: Function) -> Function:
 
 def formula(function: Function) -> Function:
     """Compile a helper that makes no arrays, and so can skip the counting of references."""
-    return cast(Function, numba.njit(function, _nrt=False, **HELPER_OPTIONS))
+    return cast(Function, numba.njit(function, **FORMULA_OPTIONS))
 
 
 def kernel(function: Function, variant: str = "") -> Function:

@@ -70,7 +70,7 @@ def specialise(geometry: ModuleType) -> Loops:
                 if total < expected and (expected - total) ** 2 > 4 * expected:
                     break
             if total > bar:
-                winner, bar = index, total
+                winner, bar = index, float(total)
                 for i in range(len(best)):
                     best[i] = parameters[i]
         return winner, best, bar

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from robustlib import checks, kernels
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
-from robustlib.models.conditioning import centroid_and_spread, negligible
+from robustlib.models.conditioning import centre, negligible
 from robustlib.models.value import Value
 
 
@@ -19,8 +19,8 @@ def algebraic_circle(points: Floats, weights: Floats) -> tuple[Floats, float]:
     The equation is linear in c and in the bracket. The fit is exact for exact (n, 2) points, but
     too small for a noisy arc, so it is only the start of `Circle.fit`.
     """
-    centroid, spread = centroid_and_spread(points, weights)
-    local = (points - centroid) / spread
+    centroid, centred, spread = centre(points, weights)
+    local = centred / spread
     root = np.sqrt(weights)
     design = root[:, None] * np.column_stack([2 * local, np.ones(len(local))])
     squares = root * np.sum(local**2, axis=1)

@@ -1,24 +1,39 @@
 """Keeping rounding errors out of a fit, wherever the data lie and whatever their units."""
 
+import math
+
 import numpy as np
 
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
 
 
-def centroid_and_spread(points: Floats, weights: Floats | None = None) -> tuple[Floats, float]:
-    """Return the weighted mean of the points, and their root-mean-square distance from it.
+def centre(points: Floats, weights: Floats) -> tuple[Floats, Floats, float]:
+    """Return the weighted mean of (n, d) points, the points less that mean, and their spread.
 
-    `(points - centroid) / spread` is Hartley's normalisation, up to a constant factor.
+    The spread is the root-mean-square distance from the mean.
     """
-    shares = np.full(len(points), 1 / len(points)) if weights is None else weights / weights.sum()
-    centroid = points[0] + shares @ (points - points[0])  # exact if the points coincide
-    spread = np.sqrt(np.sum(shares @ (points - centroid) ** 2))
-    if spread <= 16 * np.spacing(np.abs(centroid).max()):
+    shares = weights / weights.sum()
+    centred = np.subtract(points, points[0], order="F")  # by columns, which NumPy is fastest on
+    step = shares @ centred
+    centred -= step
+    centroid, spread = points[0] + step, math.sqrt(np.einsum("i,ij,ij", shares, centred, centred))
+    if spread <= rounding(centroid):
         raise DegenerateError("all the points coincide")
-    return centroid, float(spread)
+    return centroid, centred, spread
+
+
+def centroid_and_spread(points: Floats, weights: Floats | None = None) -> tuple[Floats, float]:
+    """Return what Hartley's normalisation, `(points - centroid) / spread`, needs."""
+    centroid, _, spread = centre(points, np.ones(len(points)) if weights is None else weights)
+    return centroid, spread
+
+
+def rounding(centroid: Floats) -> float:
+    """Return a distance that rounding alone can produce, near this point."""
+    return 16 * math.ulp(math.hypot(*centroid.tolist()))
 
 
 def negligible(centroid: Floats, spread: float) -> float:
     """Return the size, relative to the spread, below which a shape may be mere rounding."""
-    return float(1e-11 + 16 * np.spacing(np.abs(centroid).max()) / spread)
+    return 1e-11 + rounding(centroid) / spread

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from robustlib import checks
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
-from robustlib.models.conditioning import centroid_and_spread, negligible
+from robustlib.models.conditioning import centre, negligible
 from robustlib.models.value import Value
 
 
@@ -19,12 +19,12 @@ def direct_ellipse(points: Floats, weights: Floats) -> tuple[Floats, Floats, flo
     It minimises the squares of a x² + b x y + c y² + d x + e y + f, subject to 4 a c − b² = 1,
     which makes the conic an ellipse (Fitzgibbon et al., 1999; Halíř and Flusser, 1998).
     """
-    centroid, spread = centroid_and_spread(points, weights)
-    x, y = ((points - centroid) / spread).T
+    centroid, centred, spread = centre(points, weights)
+    x, y = centred.T / spread
     terms = np.sqrt(weights)[:, None] * np.column_stack(
         [np.ones_like(x), x, y, x * x, x * y, y * y]
     )
-    triangle = np.linalg.qr(terms, mode="r")
+    triangle = np.asarray(np.linalg.qr(terms, mode="r"))
     if np.linalg.matrix_rank(triangle, rtol=negligible(centroid, spread)) < 5:
         raise DegenerateError("an ellipse needs five points with no four on one line")
 

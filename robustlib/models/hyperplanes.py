@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from robustlib import checks
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
-from robustlib.models.conditioning import centroid_and_spread, negligible
+from robustlib.models.conditioning import centre, negligible
 from robustlib.models.value import Value
 
 
@@ -19,8 +19,8 @@ def perpendicular_fit(points: Floats, weights: Floats) -> tuple[Floats, float]:
 
     It passes through the weighted centroid, and its normal is the direction of least scatter.
     """
-    centroid, spread = centroid_and_spread(points, weights)
-    scattered = np.sqrt(weights)[:, None] * (points - centroid)
+    centroid, centred, spread = centre(points, weights)
+    scattered = np.sqrt(weights)[:, None] * centred
     _, extents, directions = np.linalg.svd(scattered, full_matrices=False)
     if extents[-2] < negligible(centroid, spread) * extents[0]:
         raise DegenerateError("the points lie on one line, so many planes pass through them")

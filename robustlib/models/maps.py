@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from robustlib import checks
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
-from robustlib.models.conditioning import centroid_and_spread, negligible
+from robustlib.models.conditioning import centre, negligible
 from robustlib.models.transform import Transform
 
 TOLERANCE = 1e-5  # lets a matrix that was stored in single precision count as a rotation
@@ -21,11 +21,11 @@ TOLERANCE = 1e-5  # lets a matrix that was stored in single precision count as a
 
 def procrustes(src: Floats, dst: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Return the rotation R and the shift t that minimise Σ w |R p + t − q|², for (n, d) points."""
-    src_centroid, src_spread = src_frame = centroid_and_spread(src, weights)
-    dst_centroid, dst_spread = dst_frame = centroid_and_spread(dst, weights)
-    covariance = (weights * (dst - dst_centroid).T) @ (src - src_centroid) / weights.sum()
-    u, strengths, vt = np.linalg.svd(covariance)
-    if strengths[-2] < (negligible(*src_frame) + negligible(*dst_frame)) * src_spread * dst_spread:
+    src_centroid, p, src_spread = centre(src, weights)
+    dst_centroid, q, dst_spread = centre(dst, weights)
+    u, strengths, vt = np.linalg.svd((weights * q.T) @ p / weights.sum())
+    noise = negligible(src_centroid, src_spread) + negligible(dst_centroid, dst_spread)
+    if strengths[-2] < noise * src_spread * dst_spread:
         raise DegenerateError("the points do not fix a rotation: do they lie on one line?")
     if np.linalg.det(u @ vt) < 0:  # a reflection: give way along the weakest direction
         u[:, -1] *= -1
@@ -47,11 +47,11 @@ def similarity_fit(src: Floats, dst: Floats, weights: Floats) -> tuple[Floats, F
 
 def affine_fit(src: Floats, dst: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Return the matrix A and the shift t that minimise Σ w |A p + t − q|², for (n, d) points."""
-    src_centroid, spread = centroid_and_spread(src, weights)
+    src_centroid, p, spread = centre(src, weights)
     dst_centroid = weights @ dst / weights.sum()
     root = np.sqrt(weights)[:, None]
     transposed, _, rank, _ = np.linalg.lstsq(
-        root * (src - src_centroid), root * (dst - dst_centroid), negligible(src_centroid, spread)
+        root * p, root * (dst - dst_centroid), negligible(src_centroid, spread)
     )
     if rank < src.shape[1]:
         raise DegenerateError(f"the points of src lie on one {'line' if rank == 1 else 'plane'}")

@@ -5,7 +5,7 @@ units of `dst`.
 """
 
 from dataclasses import dataclass
-from typing import ClassVar, Self, overload
+from typing import ClassVar, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,8 @@ from robustlib import checks
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
 from robustlib.models.value import Value
+
+TransformT = TypeVar("TransformT", bound="Transform")
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -53,11 +55,7 @@ class Transform(Value):
         except np.linalg.LinAlgError:
             raise DegenerateError("the matrix is singular, so the map has no inverse") from None
 
-    @overload
-    def __matmul__(self, first: Self) -> Self: ...
-    @overload
-    def __matmul__(self, first: "Transform") -> "Transform": ...
-    def __matmul__(self, first: "Transform") -> "Transform":
+    def __matmul__(self: TransformT, first: TransformT) -> TransformT:
         """Return the map that applies `first` and then this one, in the wider of their families."""
         if not isinstance(first, Transform):
             return NotImplemented

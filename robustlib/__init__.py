@@ -17,35 +17,71 @@ from robustlib.consensus.result import Consensus, Trial
 from robustlib.consensus.search import ransac
 from robustlib.consensus.textbook import textbook_ransac
 from robustlib.errors import DegenerateError, FitError, NoConsensusError
+from robustlib.hough.circles import hough_circles
+from robustlib.hough.lines import hough_lines
 from robustlib.model import Model, ModelFamily
 from robustlib.models.circle import Circle
 from robustlib.models.ellipse import Ellipse
 from robustlib.models.homography import Homography
 from robustlib.models.hyperplanes import Line, Plane
+from robustlib.models.linear import Linear, Polynomial
 from robustlib.models.maps import Affine, Rigid, Similarity, Translation
+from robustlib.norms import norm
+from robustlib.regression.lad import lad
+from robustlib.regression.lasso import lasso
+from robustlib.regression.least_squares import lstsq
+from robustlib.regression.ridge import ridge
+from robustlib.regression.subsets import best_subset, omp
+from robustlib.robust.least_median import lmeds
+from robustlib.robust.losses import Absolute, Cauchy, GemanMcClure, Huber, Lp, Squared, Tukey
+from robustlib.robust.m_estimation import irls
+from robustlib.robust.scale import mad_scale
+from robustlib.rotations import Quaternion
 
 __all__ = [
+    "Absolute",
     "Affine",
+    "Cauchy",
     "Circle",
     "Consensus",
     "DegenerateError",
     "Ellipse",
     "FitError",
+    "GemanMcClure",
     "Homography",
+    "Huber",
     "Line",
+    "Linear",
+    "Lp",
     "Model",
     "ModelFamily",
     "NoConsensusError",
     "Plane",
+    "Polynomial",
+    "Quaternion",
     "Rigid",
     "Similarity",
+    "Squared",
     "Translation",
     "Trial",
+    "Tukey",
+    "best_subset",
     "exact_trials",
+    "hough_circles",
+    "hough_lines",
+    "irls",
+    "lad",
+    "lasso",
+    "lmeds",
+    "lstsq",
+    "mad_scale",
     "noise_threshold",
+    "norm",
+    "omp",
     "ransac",
     "ransac_many",
     "required_trials",
+    "ridge",
     "textbook_ransac",
 ]
 

@@ -24,7 +24,7 @@ def quaternion_conjugate(q: Floats) -> Floats:
     >>> quaternion_conjugate(np.array([1, 2, 3, 4]))
     array([ 1, -2, -3, -4])
     """
-    return q * np.array([1, -1, -1, -1])
+    return np.concatenate([q[..., :1], -q[..., 1:]], axis=-1)
 
 
 def axis_angle_quaternion(axis: Floats, angle: float) -> Floats:

@@ -30,7 +30,7 @@ class Quaternion(Value):
 
     def __init__(self, w: float, x: float, y: float, z: float) -> None:
         w, x, y, z = checks.shaped("(w, x, y, z)", [w, x, y, z], 4).tolist()
-        self._store(w=w, x=x, y=y, z=z)
+        self._store(w=w + 0, x=x + 0, y=y + 0, z=z + 0)  # adding 0 turns -0.0 into 0.0
 
     @classmethod
     def from_axis_angle(cls, axis: ArrayLike, angle: float) -> Self:

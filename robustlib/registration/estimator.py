@@ -1,0 +1,134 @@
+"""`icp`: run the loop on a small sample of the scan, then on as many points as the noise needs."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robustlib import checks
+from robustlib.arrays import Floats
+from robustlib.errors import DegenerateError, FitError
+from robustlib.models.maps import Rigid
+from robustlib.registration.evidence import is_pinned, standard_error
+from robustlib.registration.iteration import Problem, iterate
+from robustlib.registration.result import Iteration, Registration
+from robustlib.registration.surface import Metric, build_tree, checked_scan, match, within_reach
+from robustlib.robust.losses import Cauchy, Loss
+
+FIRST_SAMPLE, LEAST_FINAL_SAMPLE, LARGEST_SAMPLE = 300, 2000, 50_000
+PRECISION = 5e-4  # the standard error that the final sample is sized for: 0.03°
+DEFAULT_LOSS = Cauchy()
+
+
+def icp(
+    src: ArrayLike,
+    dst: ArrayLike,
+    *,
+    max_distance: float,
+    start: Rigid | ArrayLike | None = None,
+    metric: Metric | None = None,
+    loss: Loss = DEFAULT_LOSS,
+    max_iterations: int = 1000,
+    trace: bool = False,
+) -> Registration:
+    """Find the rigid motion that lays one scan on another, starting from a rough guess.
+
+    Args:
+        src, dst: Points of shapes (n, d) and (m, d), in 2D or 3D, in any order. The scans may
+            overlap only in part.
+        max_distance: Points further apart, in the data's units, are never paired.
+        start: A `Rigid` or its matrix. By default the scans are taken as they lie.
+        metric: "plane" measures to the tangent planes of `dst`, and "point" to its points. The
+            default is "plane", unless `dst` has under 100 points, too few to show a surface.
+        loss: Weighs the pairs, at a scale that is estimated from their residuals.
+        max_iterations: The limit on the steps, over all samples.
+        trace: Whether to record every step.
+
+    Raises:
+        NoConsensusError: If the scans do not come within `max_distance` of each other.
+        DegenerateError: If `src` could slide or turn on `dst` and fit as well.
+
+    >>> x = np.linspace(0, 6, 300)
+    >>> wave = np.column_stack([x, np.sin(x)])
+    >>> fit = icp(wave[:200] - [0.2, 0.1], wave[50:], max_distance=0.5)
+    >>> fit.model.translation.round(6), fit.converged
+    (array([0.2, 0.1]), True)
+    """
+    src = checked_scan("src", src, 2, 3)
+    dst = checked_scan("dst", dst, src.shape[1])
+    start = _checked_start(start, src.shape[1])
+    checks.positive("max_distance", max_distance)
+    checks.count("max_iterations", max_iterations)
+    if metric not in (None, "plane", "point"):
+        raise ValueError(f'metric must be "plane" or "point", not {metric!r}')
+    if isinstance(loss, type) or not hasattr(loss, "weights"):
+        raise TypeError(f"loss must be a loss such as robustlib.Tukey(), not {loss!r}")
+
+    metric = metric or ("plane" if len(dst) >= 100 else "point")
+    problem = Problem(build_tree(dst), max_distance, metric, loss)
+    steps, iterations, schedule = [], 0, _coarse_to_fine(src, problem, start)
+    for last in islice(schedule, max_iterations):
+        steps += [last] if trace else []
+        iterations += 1
+    converged = next(schedule, None) is None
+
+    pairs = match(last.after(_sample(src, LEAST_FINAL_SAMPLE)), problem.tree, max_distance)
+    near = within_reach(pairs.distances, max_distance, least=1)
+    rmse, overlap = float(np.sqrt(np.mean(pairs.distances[near] ** 2))), float(near.mean())
+    return Registration(last.after, rmse, overlap, converged, iterations, tuple(steps))
+
+
+def _coarse_to_fine(src: Floats, problem: Problem, start: Rigid) -> Iterator[Iteration]:
+    """Yield the steps on ever larger samples until one pins the pose, then on a final one."""
+    size, largest, search = FIRST_SAMPLE, min(len(src), LARGEST_SAMPLE), problem
+    while True:
+        try:
+            sample = _distinct(_sample(src, size))
+            for last in iterate(sample, search, start, doubt=0.3 * search.max_distance):
+                yield last
+            if not is_pinned(sample, last, search):
+                raise DegenerateError(
+                    "src could slide or turn on dst and fit as well: either the overlap is flat, "
+                    "round or straight, or the start is too far off for this max_distance"
+                )
+            break
+        except FitError as error:  # perhaps the sample missed what matters
+            if size >= largest:
+                raise
+            size = min(4 * size, largest)
+            if isinstance(error, DegenerateError):  # or the start was out of reach
+                search = problem._replace(max_distance=4 * problem.max_distance)
+    if size < largest or search is not problem:
+        needed = size * (standard_error(last) / PRECISION) ** 2
+        sample = _sample(src, int(min(max(needed, 6 * size, LEAST_FINAL_SAMPLE), largest)))
+        yield from iterate(_distinct(sample), problem, last.after, doubt=0)
+
+
+def _sample(points: Floats, size: int) -> Floats:
+    """Take one row from each of `size` equal runs, at places that no scan's row length repeats."""
+    if size < len(points):
+        places = np.arange(size) + np.arange(size) * 0.618034 % 1
+        points = points.take((places * len(points) / size).astype(np.intp), axis=0)
+    return points
+
+
+def _distinct(points: Floats) -> Floats:
+    """Keep one copy of each point: a depth camera reports every pixel that it missed as zero."""
+    keys = (points - points[0]) @ np.array([1, np.e, np.pi])[: points.shape[1]]
+    rows = np.sort(np.unique(keys, return_index=True)[1])
+    if len(rows) < points.shape[1]:
+        raise DegenerateError(f"src needs at least {points.shape[1]} distinct points")
+    return points.take(rows, axis=0)
+
+
+def _checked_start(start: Rigid | ArrayLike | None, dimension: int) -> Rigid:
+    """Require a rigid motion of the scans' dimension."""
+    matrix = np.eye(dimension + 1) if start is None else getattr(start, "matrix", start)
+    matrix = checks.shaped("start", np.asarray(matrix), dimension + 1, dimension + 1)
+    try:
+        rough = Rigid(matrix)
+    except ValueError as error:
+        raise ValueError(f"start must be a rigid motion, but its {error}") from None
+    u, _, vt = np.linalg.svd(rough.rotation)  # or a float32 start's distortion would stay for good
+    return Rigid._from_parts(u @ vt, rough.translation)

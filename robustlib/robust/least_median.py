@@ -18,7 +18,7 @@ from robustlib.robust.result import MedianFit
 from robustlib.robust.scale import half_width
 
 FEWEST_TRIALS, MOST_TRIALS = 500, 10_000
-FINALISTS = 20
+TRIALS_PER_FINALIST = 25
 CONCENTRATION_STEPS = 4
 
 
@@ -46,8 +46,11 @@ def trial_count(sample_size: int) -> int:
 
 def finalists(problem: Problem, rng: np.random.Generator) -> list[Any]:
     """Return the best models of many samples. They are rough, so the first may not end best."""
-    samples = (problem.draw(rng) for _ in range(trial_count(problem.sample_size)))
-    models = least_medians(problem.fit_rows, problem.residuals, samples, FINALISTS)
+    trials = trial_count(problem.sample_size)
+    samples = (problem.draw(rng) for _ in range(trials))
+    models = least_medians(
+        problem.fit_rows, problem.residuals, samples, trials // TRIALS_PER_FINALIST
+    )
     if not models:
         problem.fit(np.ones(problem.count))  # if the data as a whole are degenerate, this says how
         raise NoConsensusError("every sample was degenerate")

@@ -68,18 +68,23 @@ def irls(
     def estimate_scale(r: Floats) -> float:
         return scale or max(median(np.abs(r[counted])) / MEDIAN_OF_GAUSSIAN, problem.floor)
 
+    def residuals(model: Any) -> Floats:
+        r = problem.residuals(model)
+        # An lp weight grows without bound, and must not tell one rounding error from another.
+        return np.maximum(np.abs(r), problem.floor) if isinstance(loss, Lp) else r
+
     def fit_and_record(weights: Floats) -> Any:
         models.append(problem.fit(weights))
         return models[-1]
 
     def describe(model: Any) -> tuple[Any, Floats, float]:
-        r = problem.residuals(model)
+        r = residuals(model)
         sigma = float(estimate_scale(r))
         return problem.public(model), loss.weights(r / sigma), sigma
 
     model, iterations, converged = reweight(
         fit_and_record,
-        problem.residuals,
+        residuals,
         weigher(loss),
         estimate_scale,
         start,
@@ -115,8 +120,8 @@ def damped_weigher(loss: Lp) -> Callable[[Floats], Floats]:
     def weigh(u: Floats) -> Floats:
         nonlocal weights
         weights = (weights * np.maximum(np.abs(u), loss.floor)) ** ((loss.p - 2) / (loss.p - 1))
-        weights = weights / weights.max()
-        return weights
+        weights /= weights.max()
+        return np.asarray(weights)
 
     return weigh
 

@@ -14,7 +14,7 @@ from robustlib.robust.scale import MEDIAN_OF_GAUSSIAN, half_width
 CUTOFF = 2.5  # scales
 MAX_ROUNDS = 20
 SMALLEST_MAJORITY = 0.45  # a half, less the inliers that the cutoff trims
-LOOSEST_SHAPE, LOOSEST_MAP = 0.6, 0.3  # the inliers' median residual, over that of pure clutter
+LOOSEST_SHAPE, LOOSEST_MAP = 0.45, 0.3  # the inliers' median residual, over that of pure clutter
 
 
 def within(problem: Problem, model: Any, scale: float) -> Mask:
@@ -62,6 +62,6 @@ def require_structure(problem: Problem, model: Any, scale: float, rng: np.random
     width = np.median(np.abs(problem.residuals(model)[inliers]))
     if inliers.mean() < SMALLEST_MAJORITY or width > limit:
         raise NoConsensusError(
-            f"no {family_name(problem.family)} stands out that fits half of the data. "
-            "With more outliers than inliers, use ransac"
+            f"no {family_name(problem.family)} stands out that fits half of the data. With more "
+            "outliers than inliers, use ransac; with very noisy inliers, give irls a start"
         )

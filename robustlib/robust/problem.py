@@ -1,6 +1,6 @@
 """A family of models bound to its data, so that the estimators need only say `fit(weights)`."""
 
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -95,37 +95,33 @@ class Problem:
         return type(self)(self.family, tuple(array.take(rows, axis=0) for array in self.data))
 
 
-class Coefficients(NamedTuple):
-    """A `Linear` without the input checks, which would take longer than the fit."""
-
-    coef: Floats
-
-    def residuals(self, design: Floats, b: Floats) -> Floats:
-        """Return b − A coef."""
-        return b - design @ self.coef
-
-
 class LinearProblem(Problem):
-    """`Linear`, by compiled normal equations wherever those are accurate."""
+    """`Linear` on bare coefficients, by compiled normal equations wherever those are accurate."""
+
+    def __init__(self, family: ModelFamily[Any], data: tuple[Floats, ...]) -> None:
+        from robustlib.kernels import reweighting  # loads numba
+
+        super().__init__(family, data)
+        self.kernels = reweighting
 
     def _fit(self, data: tuple[Floats, ...], weights: Floats) -> Any:
-        from robustlib.kernels.reweighting import normal_fit
-
         coef = np.empty(self.sample_size)
-        if normal_fit(data[0], data[1], weights, coef):
-            return Coefficients(coef)
-        return super()._fit(data, weights)
+        is_accurate = self.kernels.normal_fit(data[0], data[1], weights, coef)
+        return coef if is_accurate else super()._fit(data, weights)
+
+    def residuals(self, model: Any) -> Floats:
+        if isinstance(model, np.ndarray):
+            return np.asarray(self.data[1] - self.data[0].dot(model))
+        return super().residuals(model)
 
     def draw(self, rng: np.random.Generator) -> Indices:
-        from robustlib.kernels.reweighting import independent_rows
-
-        rows = independent_rows(self.data[0], kernel_seed(rng))
+        rows = self.kernels.independent_rows(self.data[0], kernel_seed(rng))
         if len(rows) < self.sample_size:
             Linear.fit(*self.data)  # raises, and names the rank
         return rows
 
-    def public(self, model: Any) -> Linear:
-        return Linear(model.coef)
+    def public(self, model: Any) -> Any:
+        return Linear(model) if isinstance(model, np.ndarray) else model
 
 
 def problem_for(family: ModelFamily[Any], data: tuple[Any, ...]) -> Problem:

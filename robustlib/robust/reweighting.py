@@ -1,9 +1,8 @@
 """Iteratively reweighted least squares, as it is taught. `robustlib.irls` sets it up."""
 
+import math
 from collections.abc import Callable
 from typing import Any
-
-import numpy as np
 
 from robustlib.arrays import Floats
 
@@ -14,7 +13,7 @@ def reweight(
     weigh: Callable[[Floats], Floats],
     estimate_scale: Callable[[Floats], float],
     model: Any,
-    max_iterations: int = 500,
+    max_iterations: int = 1000,
     tolerance: float = 1e-7,
     rounding: float = 0.0,
 ) -> tuple[Any, int, bool]:
@@ -30,6 +29,6 @@ def reweight(
         model = fit(weights)
         previous, r = r, residuals(model)
         change = r - previous
-        if np.sqrt((weights * change) @ change / len(r)) <= tolerance * scale + rounding:
+        if math.sqrt(change.dot(weights * change) / len(r)) <= tolerance * scale + rounding:
             return model, iteration, True
     return model, max_iterations, False

@@ -17,8 +17,10 @@ ROUNDING = 64 * np.finfo(float).eps
 def median(values: Floats) -> float:
     """Return the median of (n,) values, several times sooner than `np.median`."""
     half = len(values) // 2
-    ordered = np.partition(values, half)
-    return float(ordered[half] if len(values) % 2 else (ordered[:half].max() + ordered[half]) / 2)
+    ordered = values.copy()
+    ordered.partition(half)
+    below = half if len(values) % 2 else ordered[:half].argmax()
+    return (ordered.item(below) + ordered.item(half)) / 2
 
 
 def mad_scale(residuals: ArrayLike) -> float:
@@ -65,8 +67,8 @@ def rounding_floor(data: tuple[Floats, ...]) -> float:
     residuals can have no more.
     """
     count = len(data[0])
-    rows = np.arange(min(count, 255)) * 2_147_483_647 % count  # a prime stride follows no pattern
-    table = np.concatenate([array[rows].reshape(len(rows), -1) for array in data], axis=1)
+    rows = np.arange(min(count, 501)) * 2_147_483_647 % count  # a prime stride follows no pattern
+    table = np.concatenate([array.reshape(count, -1).take(rows, 0) for array in data], axis=1)
     centre = np.sort(table, axis=0)[len(rows) // 2]
     size, spread = np.abs(centre), np.sort(np.abs(table - centre), axis=0)[len(rows) // 2]
     varies = spread > 1e-10 * size

@@ -9,8 +9,8 @@
 # **100 points, two to three hours, after lecture 08.** Each task is marked on its own, so if you
 # are stuck, move on.
 #
-# - Replace `raise NotImplementedError()` with your code, then run the check below it. Hidden tests
-#   give the rest of the points; they ask for nothing that the task does not state.
+# - Run the cells in order. Replace each `raise NotImplementedError()` with your code, then run the
+#   check below it. Hidden tests give the other points, and ask only for what the task states.
 # - You may assume valid input. Leave the arrays that you are given unchanged.
 # - Use `math`, NumPy and SciPy freely. An answer that calls `robustlib`'s RANSAC or planning
 #   functions, or another library's RANSAC, earns nothing; the check will tell you.
@@ -29,6 +29,7 @@
 import math
 
 import numpy as np
+import scipy.stats  # noqa: F401
 
 import robustlib as rl
 from coursekit.checker import Checker, assert_integer, assert_mask, assert_tuple
@@ -133,7 +134,7 @@ def test_extreme_inlier_ratios():
 # <details><summary>Hint: from a probability to a value</summary>
 #
 # Each distribution in `scipy.stats` has `cdf`, from a value to the probability of lying below it,
-# and `ppf`, which goes back. Import what you need inside your function.
+# and `ppf`, which goes back.
 #
 # </details>
 
@@ -706,7 +707,7 @@ def test_mask_belongs_to_the_returned_mirror():
 def test_points_matched_to_themselves():
     rng = np.random.default_rng(67)
     turns = np.radians(np.arange(0, 360, 18))  # on a circle, so that no mirror holds three of them
-    elsewhere = (230, 180) + 600 * np.column_stack([np.cos(turns), np.sin(turns)])
+    elsewhere = (900, 700) + 100 * np.column_stack([np.cos(turns), np.sin(turns)])
     for degrees in 10, 55, 160:
         src, dst, truth = mirror_matches(degrees, 12, 10, 0.0, rng)
         on_mirror = (src + dst)[truth][:4] / 2

@@ -12,7 +12,6 @@ dependencies:
   - matplotlib-base>=3.9
   - nbclient>=0.10
   - nbformat>=5.10
-  - nbgrader>=0.9.6,<0.10
   - nbval>=0.11
   - numba>=0.61
   - numpy>=2.0
@@ -23,6 +22,6 @@ dependencies:
   - scipy>=1.13
   - typer>=0.15
   - pip
-  # The course itself, with what conda-forge lacks: the photographs, and OpenCV without a GUI.
+  # The course itself, with the photographs, OpenCV without a GUI, and the newest nbgrader.
   - pip:
       - --editable .[course]

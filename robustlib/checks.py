@@ -124,7 +124,8 @@ def _describe_data(family: ModelFamily[Any], array_count: int) -> Widths:
 
 def sample_size(family: ModelFamily[Any], arrays: Sequence[Floats]) -> int:
     """Return how many rows determine a model, and require that there are so many."""
-    size = family.sample_size(*arrays) if callable(family.sample_size) else family.sample_size
+    size = family.sample_size  # type: ignore[attr-defined]
+    size = size(*arrays) if callable(size) else size
     count("sample_size", size)
     if len(arrays[0]) < size:
         raise DegenerateError(

@@ -16,7 +16,6 @@
 5.00 5
 """
 
-from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
 from robustlib.arrays import Floats
@@ -34,11 +33,11 @@ ModelT_co = TypeVar("ModelT_co", bound=Model, covariant=True)
 
 
 class ModelFamily(Protocol[ModelT_co]):
-    """Something that fits models, usually their class."""
+    """Something that fits models, usually their class.
 
-    @property
-    def sample_size(self) -> int | Callable[..., int]:
-        """How many rows determine a model: a number, or a function of `*data`."""
+    It also has `sample_size`, the number of rows that determine a model: an int, or a function of
+    `*data`. Type checkers cannot match both forms on a class, so that is checked at run time.
+    """
 
     def fit(self, *data: Any, **options: Any) -> ModelT_co:
         """`fit(*data, weights=None)` minimises the weighted sum of squared residuals.

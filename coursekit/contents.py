@@ -7,7 +7,7 @@ PACKAGES = ("robustlib", "coursekit")
 MATERIAL = (
     *("notebooks", "solutions", "assignments", "tests", "docs", "benchmarks", ".ci"),
     *("README.md", "CHANGELOG.md", "LICENSE", "Makefile", ".gitignore", "nbgrader_config.py"),
-    *("pyproject.toml", "constraints.txt", "environment.yml"),
+    *("pyproject.toml", "constraints.txt", "environment.yml", "units.txt"),
 )
 BUNDLE = "bundled"  # the folder of an installed coursekit that holds the MATERIAL
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from robustlib import checks, kernels
-from robustlib.arrays import Floats, Mask
+from robustlib.arrays import Floats
 from robustlib.consensus.chance import log_binomial_tail
 from robustlib.hough.grids import edge_map, require_room
 from robustlib.hough.peak import Peak, best_first
@@ -22,7 +22,11 @@ Bytes: TypeAlias = NDArray[np.uint8]
 
 LEAST_RADIUS = 3  # any smaller blob of pixels is as round as a circle
 MAX_RADII = 10_000
-FIT_BANDS = (2.0, 1.5, 1.0)  # pixels to either side of the outline, narrowing as the fit improves
+FIT_BANDS = (
+    2.0,
+    1.5,
+    1.0,
+)  # tolerances to either side of the outline, narrowing as the fit improves
 
 
 def hough_circles(
@@ -52,8 +56,9 @@ def hough_circles(
     radii = checked_radii(radii)
     checks.probability("min_share", min_share, allow_one=True)
     pixels, tried = mask.view(np.uint8), mask.size * len(radii)
-    fits = (fit_outline(pixels, peak) for peak in center_peaks(mask, radii, min_share))
-    circles = [circle for circle in fits if radii[0] - 1.5 < circle[2] < radii[-1] + 1.5]
+    fits = (fit_outline(pixels, peak) for peak in center_peaks(pixels, radii, min_share))
+    low, high = radii[[0, -1]] + [-1.5, 1.5]
+    circles = [circle for circle in fits if low < circle[2] < high]
     shares = np.array([credible_share(pixels, circle, tried) for circle in circles])
     peaks = []
     for index in np.argsort(-shares, kind="stable")[: np.count_nonzero(shares >= min_share)]:
@@ -74,18 +79,21 @@ def checked_radii(radii: ArrayLike) -> Floats:
     return np.unique(radii)
 
 
-def center_peaks(mask: Mask, radii: Floats, min_share: float) -> Floats:
+def center_peaks(pixels: Bytes, radii: Floats, min_share: float) -> Floats:
     """Return the (x, y, radius) of the peaks at every radius."""
     from robustlib.kernels import hough as voting
 
-    margin = math.ceil(1.5 * radii[-1]) + voting.FLANK + 2  # a centre may be r / 2 outside
-    require_room(math.prod(side + 2.0 * margin for side in mask.shape), "use smaller radii")
-    inside, near_edge = np.pad(np.ones_like(mask), margin), np.pad(mask, margin)
-    near_edge[1:-1, 1:-1] |= (
-        near_edge[:-2, 1:-1] | near_edge[2:, 1:-1] | near_edge[1:-1, :-2] | near_edge[1:-1, 2:]
-    ) & inside[1:-1, 1:-1]
-    planes = near_edge.view(np.uint8), inside.view(np.uint8)
-    return np.concatenate([voting.circle_peaks(*planes, margin, r, min_share) for r in radii])
+    margin = math.ceil(1.5 * radii[-1] + voting.FLANK * voting.tolerance(radii[-1])) + 2
+    require_room(math.prod(side + 2.0 * margin for side in pixels.shape), "use smaller radii")
+    inside, near = np.pad(np.ones_like(pixels), margin), np.pad(pixels, margin)
+    peaks, spread = [], 0
+    for radius in radii:
+        while spread < round(voting.tolerance(radius)):  # thicken the edges by a pixel
+            near[1:-1, 1:-1] |= near[:-2, 1:-1] | near[2:, 1:-1] | near[1:-1, :-2] | near[1:-1, 2:]
+            near &= inside
+            spread += 1
+        peaks.append(voting.circle_peaks(near, inside, margin, radius, min_share))
+    return np.concatenate(peaks)
 
 
 def fit_outline(pixels: Bytes, circle: Floats) -> Floats:

@@ -21,7 +21,9 @@ BLOCK = 1024  # pixels whose bins are computed at once, which vectorises, before
 THICKEST = 32  # pixels to either side that may belong to one stroke
 MAX_REFITS = 20
 MAX_SAMPLES = 248  # points of an outline that vote, so that a count fits in a byte
-FLANK = 5  # pixels from a peak to the bins that show its background
+SLACK = 1 / 40  # how far an edge may lie from its circle, as a share of the radius
+FLANK = 5  # tolerances from a peak to the bins that show its background
+WANDER = 0.15  # how far the rest of an uneven outline may stray, likewise
 LEAST_RISE = 3.5  # standard deviations by which a peak must rise above them
 
 
@@ -174,7 +176,7 @@ def vote_again(
     return (cos, sin), best_shift + cos * pivot_x + sin * pivot_y, most
 
 
-@formula
+@kernel
 def refit(columns: Floats, normal: Pair) -> tuple[Pair, float]:
     """Return the line nearest to some pixels. If they have no direction, keep the normal."""
     count, mean_x, mean_y, stretch, shear = columns.shape[1], 0.0, 0.0, 0.0, 0.0
@@ -228,6 +230,12 @@ def claim_line(
     return normal, offset, max(votes, count + min(shared, count // 3)), claimed + own.shape[1]
 
 
+@kernel
+def tolerance(radius: float) -> float:
+    """Return how many pixels an edge may lie from its circle. No real outline is quite round."""
+    return max(1.0, SLACK * radius)
+
+
 @formula
 def add_shifted(total: Counts, image: Counts, start: int, shifts: Indices) -> None:
     """Add shifted stretches of a flattened image, four at a time, in loops that vectorise."""
@@ -253,16 +261,17 @@ def circle_peaks(
     for k in range(samples):
         turn = 2 * math.pi * k / samples
         shifts[k] = round(radius * math.sin(turn)) * width + round(radius * math.cos(turn))
+    flank = round(FLANK * tolerance(radius))
     rim = margin - int(radius / 2)  # the rows and columns too far out to hold a centre
     votes, visible = np.zeros(near_edge.size, np.uint8), np.zeros(near_edge.size, np.uint8)
-    first, last = (rim - FLANK) * width + rim - FLANK, (height - rim + FLANK) * width - rim + FLANK
+    first, last = (rim - flank) * width + rim - flank, (height - rim + flank) * width - rim + flank
     for start in range(first, last, 4 * BLOCK):
         stop = min(start + 4 * BLOCK, last)
         add_shifted(votes[start:stop], near_edge.reshape(-1), start, shifts)
         add_shifted(visible[start:stop], inside.reshape(-1), start, shifts)
 
     peaks = []
-    independent = min(2 * math.pi * radius / 3 / samples, 1)  # an edge pixel spreads over three
+    independent = min(2 * math.pi * radius / (3 * tolerance(radius)) / samples, 1)  # edges overlap
     for y in range(rim, height - rim):
         for x in range(rim, width - rim):
             at = y * width + x
@@ -274,8 +283,8 @@ def circle_peaks(
                 for dx in range(-1, 2):
                     top = max(top, votes[np.uintp(at + dy * width + dx)])
                     if dx or dy:
-                        flanks += votes[np.uintp(at + FLANK * (dy * width + dx))]
-                        flanks_visible += visible[np.uintp(at + FLANK * (dy * width + dx))]
+                        flanks += votes[np.uintp(at + flank * (dy * width + dx))]
+                        flanks_visible += visible[np.uintp(at + flank * (dy * width + dx))]
             if here < top:
                 continue
             clutter, seen = flanks / flanks_visible, visible[at]
@@ -312,14 +321,15 @@ def annulus(pixels: Counts, circle: Floats, reach: float, kinds: int) -> Floats:
 def half_width(pixels: Counts, circle: Floats) -> float:
     """Return half the width of the stroke that draws a circle."""
     normal = -circle[0] / circle[2], -circle[1] / circle[2]
-    own = annulus(pixels, circle, 1.0, np.int64(FREE))
+    own = annulus(pixels, circle, tolerance(circle[2]), np.int64(FREE))
     return thickness(pixels, own, normal, 1 / circle[2]) / 2
 
 
 @kernel
 def outline_pixels(pixels: Counts, circle: Floats, band: float) -> Floats:
-    """Return the free pixels within `band` of a circle, or further if its stroke is thick."""
-    return annulus(pixels, circle, band + half_width(pixels, circle) - 0.5, np.int64(FREE))
+    """Return the free pixels within `band` tolerances of a circle, or further if its stroke is thick."""
+    reach = band * tolerance(circle[2]) + half_width(pixels, circle) - 0.5
+    return annulus(pixels, circle, reach, np.int64(FREE))
 
 
 @formula
@@ -338,25 +348,32 @@ def runs_astray(pixels: Counts, x: int, y: int, outward: float) -> bool:
     return agreement < clarity * math.cos(2 * math.radians(20))
 
 
+@formula
+def locate(x: float, y: float, circle: Floats, arcs: int) -> tuple[float, float, int]:
+    """Return a pixel's distance outside a circle, its bearing, and which of the arcs it is by."""
+    dx, dy = x - circle[0], y - circle[1]
+    bearing = math.atan2(dy, dx)
+    arc = int((bearing / (2 * math.pi) + 1) * arcs) % arcs
+    return math.sqrt(dx * dx + dy * dy) - circle[2], bearing, arc
+
+
 @kernel
 def inspect_circle(pixels: Counts, circle: Floats) -> tuple[float, int, int, float]:
-    """Cut a circle's outline into arcs of two pixels, and see which of them hold a free pixel.
+    """Cut a circle's outline into arcs two tolerances long, and see which of them hold a free pixel.
 
     Returns their share, their number, the number of arcs inside the image, and the share that the
     clutter just inside and outside the circle would give.
     """
     height, width = pixels.shape
-    count, reach = math.ceil(math.pi * circle[2]), half_width(pixels, circle)
+    slack, reach = tolerance(circle[2]), half_width(pixels, circle)
+    count = math.ceil(math.pi * circle[2] / slack)
     occupied = np.zeros((3, count), np.bool_)  # on the outline, inside it, and outside it
-    near = annulus(pixels, circle, reach + 4, np.int64(FREE | CLAIMED))
+    near = annulus(pixels, circle, reach + 4 * slack, np.int64(FREE | CLAIMED))
     for i in range(near.shape[1]):
         x, y = int(near[0, i]), int(near[1, i])
-        dx, dy = x - circle[0], y - circle[1]
-        gap = math.sqrt(dx * dx + dy * dy) - circle[2]
-        if abs(gap) > reach + 2 or (abs(gap) <= 1 and pixels[y, x] == FREE):
-            outward = math.atan2(dy, dx)
-            ring = 0 if abs(gap) <= 1 else 1 if gap < 0 else 2
-            arc = int((outward / (2 * math.pi) + 1) * count) % count
+        gap, outward, arc = locate(near[0, i], near[1, i], circle, count)
+        if abs(gap) > reach + 2 * slack or (abs(gap) <= slack and pixels[y, x] == FREE):
+            ring = 0 if abs(gap) <= slack else 1 if gap < 0 else 2
             occupied[ring, arc] = occupied[ring, arc] or not runs_astray(pixels, x, y, outward)
     hits, arcs, clutter = 0, 0, 0
     for arc in range(count):
@@ -365,12 +382,21 @@ def inspect_circle(pixels: Counts, circle: Floats) -> tuple[float, int, int, flo
         if 0 <= u <= width - 1 and 0 <= v <= height - 1:
             hits, arcs = hits + occupied[0, arc], arcs + 1
             clutter += occupied[1, arc] + occupied[2, arc]
-    return hits / max(arcs, count / 2), hits, arcs, (clutter + 1) / (2 * arcs + 2)
+    doubt = 1 + 2 * math.sqrt(clutter * (1 - clutter / (2 * arcs + 2)))  # err on the high side
+    return hits / max(arcs, count / 2), hits, arcs, (clutter + doubt) / (2 * arcs + 2)
 
 
 @kernel
 def claim_circle(pixels: Counts, circle: Floats) -> None:
-    """Claim the pixels of a circle's stroke, and its fringe."""
-    own = annulus(pixels, circle, half_width(pixels, circle) + 1.25, np.int64(FREE))
+    """Claim a circle's stroke and its fringe. Where the stroke has wandered off, reach further."""
+    slack, reach = tolerance(circle[2]), half_width(pixels, circle)
+    count = math.ceil(math.pi * circle[2] / slack)
+    followed = np.zeros(count, np.bool_)
+    own = annulus(pixels, circle, reach + slack / 2, np.int64(FREE))
     for i in range(own.shape[1]):
-        pixels[int(own[1, i]), int(own[0, i])] = CLAIMED
+        followed[locate(own[0, i], own[1, i], circle, count)[2]] = True
+    near = annulus(pixels, circle, reach + slack + WANDER * circle[2], np.int64(FREE))
+    for i in range(near.shape[1]):
+        gap, _, arc = locate(near[0, i], near[1, i], circle, count)
+        if abs(gap) <= reach + 1.25 * slack or not followed[arc]:
+            pixels[int(near[1, i]), int(near[0, i])] = CLAIMED

@@ -12,7 +12,7 @@ from robustlib.arrays import Floats, Indices
 from robustlib.kernels.compiling import formula, kernel
 
 LEAF_SIZE, PATCH_SIZE, LARGEST_PATCH = 32, 12, 108
-LEAF_SHARE, PATCH_SHARE = 500, 20  # a plane is fitted to at most one in so many of the points
+LEAF_SHARE = 500  # a leaf that holds more than one in so many of the points is no patch
 BLOCK = 20_000  # queries in one call of the kernel, which cannot be interrupted
 FLAT = 0.08  # a flat patch's variance across it, over the lesser one along it
 Point: TypeAlias = tuple[float, float, float]
@@ -241,8 +241,9 @@ def _fit_to_neighbours(
 ) -> None:
     """Fit a point's plane to its neighbours, and to more of them while noise hides the surface."""
     centre = tree.points[row, 0], tree.points[row, 1], tree.points[row, 2]
-    largest = min(LARGEST_PATCH, max(tree.dimension + 1, len(tree.points) // PATCH_SHARE))
-    size, flat = min(PATCH_SIZE, largest), False
+    size, flat = min(PATCH_SIZE, max(tree.dimension + 1, len(tree.points) // 20)), False
+    share = 20 if tree.dimension == 2 else 200  # a larger part of the scan would blur its shape
+    largest = max(size, min(LARGEST_PATCH, len(tree.points) // share))
     while size <= largest and not flat:
         _search(tree, centre, np.inf, rows[:size], squares, stack)
         flat, size = _fit_plane(tree, rows[:size], tree.planes[row]), 3 * size

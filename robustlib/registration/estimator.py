@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from robustlib import checks
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError, FitError
+from robustlib.models.conditioning import centroid_and_spread
 from robustlib.models.maps import Rigid
 from robustlib.registration.evidence import is_pinned, standard_error
 from robustlib.registration.iteration import Problem, iterate
@@ -18,6 +19,7 @@ from robustlib.robust.losses import Cauchy, Loss
 
 FIRST_SAMPLE, LEAST_FINAL_SAMPLE, LARGEST_SAMPLE = 300, 2000, 50_000
 PRECISION = 5e-4  # the standard error that the final sample is sized for: 0.03°
+PATIENCE = 150  # steps after which a sample that still wanders gives way to a larger one
 DEFAULT_LOSS = Cauchy()
 
 
@@ -85,12 +87,14 @@ def _coarse_to_fine(src: Floats, problem: Problem, start: Rigid) -> Iterator[Ite
     while True:
         try:
             sample = _distinct(_sample(src, size))
-            for last in iterate(sample, search, start, doubt=0.3 * search.max_distance):
+            doubt = min(0.3 * search.max_distance, 0.05 * centroid_and_spread(sample)[1])
+            patience = PATIENCE if size < largest else None
+            for last in islice(iterate(sample, search, start, doubt), patience):
                 yield last
-            if not is_pinned(sample, last, search):
+            if not (last.settled and is_pinned(sample, last, search)):
                 raise DegenerateError(
                     "src could slide or turn on dst and fit as well: either the overlap is flat, "
-                    "round or straight, or the start is too far off for this max_distance"
+                    "round or straight, or the start is too far off"
                 )
             break
         except FitError as error:  # perhaps the sample missed what matters

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from robustlib.arrays import Floats, Mask
+from robustlib.arrays import Floats
 from robustlib.models.conditioning import centroid_and_spread
 from robustlib.models.maps import Rigid
 from robustlib.registration.iteration import Problem
 from robustlib.registration.result import Iteration
 from robustlib.registration.steps import plane_jacobian, small_motion
-from robustlib.registration.surface import Metric, match
+from robustlib.registration.surface import Pairs, match
 from robustlib.robust.scale import mad_scale, median
 
 SIGNIFICANT = 4  # standard deviations
@@ -18,7 +18,7 @@ def _stiffness(last: Iteration) -> tuple[Floats, Floats, float]:
     """Return JᵀWJ, and the centre and the unit of its turns and shifts."""
     centroid, spread = centroid_and_spread(last.pairs.points, last.weights)
     jacobian = plane_jacobian((last.pairs.points - centroid) / spread, last.pairs.normals)
-    return (last.weights / last.weights.max() * jacobian.T) @ jacobian, centroid, spread
+    return (last.weights * jacobian.T) @ jacobian, centroid, spread
 
 
 def standard_error(last: Iteration) -> float:
@@ -35,26 +35,30 @@ def is_pinned(sample: Floats, last: Iteration, problem: Problem) -> bool:
     """
     stiffness, centroid, spread = _stiffness(last)
     weakest = np.linalg.eigh(stiffness).eigenvectors[:, 0]
-    # Only twin points hold each other in place. Other matches slide, so the planes must judge.
-    twins = problem.metric == "point" and last.noise < 0.2 * median(last.pairs.radii)
-    metric: Metric = "point" if twins else "plane"
-    reach = 1 if twins else 0.5  # how much of a patch is surely inside the scan
-    noise = mad_scale(last.pairs.lengths(last.pairs.points - last.pairs.targets, metric))
-    push = min(max(10 * noise, 0.1 * spread), 0.5 * spread)
-    tolerance = max(0.02 * push, 2 * noise)
+    noise = mad_scale(last.pairs.lengths(last.pairs.points - last.pairs.targets, "plane"))
+    if noise > max(median(last.pairs.radii), 0.05 * spread):  # src hangs in the air
+        return False
+    push, points = min(max(10 * noise, 0.1 * spread), 0.5 * spread), last.after(sample)
+    motions = (small_motion(way * push / spread * weakest, centroid, spread) for way in (0, 1, -1))
+    still, *pushed = (
+        match(Rigid._from_parts(*motion)(points), problem.tree, 3 * push) for motion in motions
+    )
+    if problem.metric == "point" and all(
+        median(pairs.distances) > 3 * median(still.distances) for pairs in pushed
+    ):
+        return True  # each point sits on its twin, which pins even a flat or tiny scan
+    return all(_fits_worse(pairs, still, tolerance=max(0.02 * push, 2 * noise)) for pairs in pushed)
 
-    def judge(amount: float) -> tuple[Mask, Mask]:
-        """Tell which points fit after a push, and which do not. Past an edge, they do neither."""
-        pushed = Rigid._from_parts(*small_motion(amount / spread * weakest, centroid, spread))
-        pairs = match(pushed(points), problem.tree, 3 * push)
-        inside = np.isfinite(pairs._replace(radii=pairs.radii * reach).residuals("plane"))
-        fits = pairs.residuals(metric) <= tolerance
-        return inside & fits, inside & ~fits
 
-    points = last.after(sample)
-    fitted, missed = judge(0)
-    for fits, misses in (judge(push), judge(-push)):
-        lost, gained = np.count_nonzero(fitted & misses), np.count_nonzero(missed & fits)
-        if lost - gained <= min(SIGNIFICANT * np.sqrt(lost + gained), len(sample) / 3):
-            return False  # by McNemar's test, eased for a handful of points that could never pass
-    return True
+def _fits_worse(pushed: Pairs, still: Pairs, tolerance: float) -> bool:
+    """Tell whether more points left the surface than chance would explain (McNemar's test).
+
+    Only the middle of each patch counts, so that sliding off the scan's edge proves nothing.
+    """
+    before, after = (
+        pairs._replace(radii=pairs.radii / 2).residuals("plane") for pairs in (still, pushed)
+    )
+    inside = np.isfinite(before + after)
+    lost = np.count_nonzero(inside & (before <= tolerance) & (after > tolerance))
+    gained = np.count_nonzero(inside & (after <= tolerance) & (before > tolerance))
+    return bool(lost - gained > SIGNIFICANT * np.sqrt(lost + gained))

@@ -52,11 +52,12 @@ def iterate(src: Floats, problem: Problem, model: Rigid, doubt: float) -> Iterat
         step = Rigid._from_parts(rotation, shift)
         moves = step(pairs.points) - pairs.points
         moves *= _steps_to_go(moves, previous(pairs.points) - pairs.points)
-        change = np.sqrt(weights @ pairs.lengths(moves, metric) ** 2 / weights.max())
-        settled = doubt <= noise and (change < SETTLED * noise or np.abs(moves).max() < rounding)
+        change = np.sqrt(weights @ pairs.lengths(moves, metric) ** 2)
+        enough = min(SETTLED, len(moves) / 50) * noise  # a few pairs cannot tell noise from misfit
+        settled = bool(doubt <= noise and (change < enough or np.abs(moves).max() < rounding))
 
         before, model, previous = model, step @ model, step
-        yield Iteration(before, model, pairs, weights, noise, bool(settled))
+        yield Iteration(before, model, pairs, weights, noise, settled)
         doubt = min(0.9 * doubt, float(np.linalg.norm(moves)) / len(moves) ** 0.5)
 
 

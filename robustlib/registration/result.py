@@ -17,7 +17,7 @@ class Iteration:
             `targets` and `normals` are those of `dst`. Each has shape (m, d).
         weights: The loss's weight for each pair, of shape (m,).
         noise: The MAD scale of the pairs' residuals, in the data's units.
-        settled: Whether this was the last step on its sample.
+        settled: Whether the pose came to rest on this sample.
     """
 
     before: Rigid = field(repr=False)

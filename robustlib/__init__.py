@@ -27,6 +27,7 @@ from robustlib.models.hyperplanes import Line, Plane
 from robustlib.models.linear import Linear, Polynomial
 from robustlib.models.maps import Affine, Rigid, Similarity, Translation
 from robustlib.norms import norm
+from robustlib.registration import icp
 from robustlib.regression.lad import lad
 from robustlib.regression.lasso import lasso
 from robustlib.regression.least_squares import lstsq
@@ -69,6 +70,7 @@ __all__ = [
     "exact_trials",
     "hough_circles",
     "hough_lines",
+    "icp",
     "irls",
     "lad",
     "lasso",

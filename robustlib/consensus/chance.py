@@ -17,6 +17,7 @@ from robustlib.consensus.solvers import Solver
 from robustlib.model import Model
 
 FALSE_ALARMS = 0.02  # the expected number of lucky consensuses that we tolerate
+FALSE_ALARMS_FOR_MATCHES = 0.001  # fewer, since wrong matches on a texture are not independent
 SAFETY = 1.25  # real clutter is never quite as even as simulated clutter
 NEARBY, MOST, CHANCE_WHEN_NEARBY = 16, 0.6, 0.25  # thresholds; a share; an inlier's chance, at most
 SIMULATED_ROWS = (256, 8192)  # a rough look settles all but the close cases
@@ -26,13 +27,14 @@ BANDS = (1, 1 / 2, 1 / 4, 1 / 8)  # true inliers stand out most in the core of a
 def beats_chance(model: Model, errors: Floats, solver: Solver[Any], sampler: Sampler) -> bool:
     """Tell whether a model with these squared errors has more inliers than luck would give."""
     count, sample_size = sampler.group_count, sampler.sample_size
+    tolerated = FALSE_ALARMS_FOR_MATCHES if are_matches(solver.data) else FALSE_ALARMS
 
     def agreeing(limit: float) -> int:
         return int(np.count_nonzero(np.bincount(sampler.groups[(errors <= limit).nonzero()])))
 
     def is_rare(agreed: int, attempts: int, chance: float) -> bool:
         luck = log_binomial_tail(agreed - sample_size, attempts - sample_size, chance)
-        return log_comb(count, sample_size) + luck < math.log(FALSE_ALARMS)
+        return log_comb(count, sample_size) + luck < math.log(tolerated)
 
     inlier_count = agreeing(1)
     if inlier_count <= sample_size:  # any sample agrees with itself

@@ -13,7 +13,7 @@ from robustlib.consensus.search import ransac
 from robustlib.errors import FitError
 from robustlib.model import ModelFamily, ModelT
 
-HALO = 2.0  # thresholds; the stragglers of a model would otherwise pass for another one
+HALO = 6  # median residuals; the stragglers of a model would otherwise pass for another one
 MAX_ROUNDS = 10
 
 
@@ -64,7 +64,9 @@ def ransac_many(
     fits = [search_free_rows()]
     with suppress(FitError):
         while len(fits) != max_models:
-            free[np.abs(fits[-1].model.residuals(*arrays)) <= HALO * threshold] = False
+            distances = np.abs(fits[-1].model.residuals(*arrays))
+            noise = np.median(distances[free][fits[-1].inliers])
+            free[distances <= np.clip(HALO * noise, threshold / 2, 2 * threshold)] = False
             fits.append(search_free_rows())
     fits = settle(family, fits, arrays, threshold)
     fits = [fit for fit in fits if fit.inliers.sum() >= (min_inliers or 1)] or fits[:1]

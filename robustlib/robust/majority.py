@@ -8,13 +8,16 @@ import numpy as np
 from robustlib.arrays import Mask
 from robustlib.errors import FitError, NoConsensusError
 from robustlib.model import family_name
+from robustlib.models.hyperplanes import Hyperplane
 from robustlib.robust.problem import Problem
 from robustlib.robust.scale import MEDIAN_OF_GAUSSIAN, half_width
 
 CUTOFF = 2.5  # scales
 MAX_ROUNDS = 20
 SMALLEST_MAJORITY = 0.45  # a half, less the inliers that the cutoff trims
-LOOSEST_SHAPE, LOOSEST_MAP = 0.45, 0.3  # the inliers' median residual, over that of pure clutter
+# The most that the inliers' median residual may be, over that of pure clutter. The more freely a
+# model bends, the better it fits clutter too.
+LOOSEST_FLAT, LOOSEST_CURVE, LOOSEST_MAP = 0.7, 0.45, 0.3
 
 
 def within(problem: Problem, model: Any, scale: float) -> Mask:
@@ -58,7 +61,8 @@ def require_structure(problem: Problem, model: Any, scale: float, rng: np.random
     ball *= radii[0] / radii[1]
     rows = rng.choice(inliers.nonzero()[0], len(ball))
     clutter = model.residuals(*(array[rows] for array in problem.data[:-1]), centre + ball)
-    limit = (LOOSEST_MAP if len(problem.data) > 1 else LOOSEST_SHAPE) * np.median(np.abs(clutter))
+    loosest = LOOSEST_FLAT if isinstance(model, Hyperplane) else LOOSEST_CURVE
+    limit = (LOOSEST_MAP if len(problem.data) > 1 else loosest) * np.median(np.abs(clutter))
     width = np.median(np.abs(problem.residuals(model)[inliers]))
     if inliers.mean() < SMALLEST_MAJORITY or width > limit:
         raise NoConsensusError(

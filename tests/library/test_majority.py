@@ -151,3 +151,11 @@ def test_lmeds_is_repeatable_and_describes_its_own_model():
     assert fit.model == lmeds(rl.Line, *data, rng=5).model
     assert fit.scale == pytest.approx(2, rel=0.15)
     assert np.array_equal(fit.inliers, np.abs(fit.model.residuals(*data)) <= 2.5 * fit.scale)
+
+
+def test_a_noisy_line_is_still_a_line():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, 60)
+    points = np.column_stack([x, x / 2 + rng.normal(0, 1.5, 60) + 15 * (np.arange(60) < 8)])
+    fit = rl.irls(rl.Line, points, loss=rl.Tukey())
+    assert abs(fit.model.normal @ rl.Line.fit(points[8:]).normal) > 0.999

@@ -43,8 +43,8 @@ def undo_normalisation(
 ) -> Floats:
     """Turn a map between points `(p - origin) / unit` into one between the points p."""
     into_src = np.array([[1, 0, -src_origin[0]], [0, 1, -src_origin[1]], [0, 0, src_unit]])
-    out_of_dst = np.array([[dst_unit, 0, dst_origin[0]], [0, dst_unit, dst_origin[1]], [0, 0, 1]])
-    return np.asarray(out_of_dst @ matrix @ into_src)
+    to_dst = np.array([[dst_unit, 0, dst_origin[0]], [0, dst_unit, dst_origin[1]], [0, 0, 1]])
+    return np.asarray(to_dst @ matrix @ into_src)
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)

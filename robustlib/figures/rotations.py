@@ -4,6 +4,7 @@ Solids are dense (n, 3) points in centimetres, near the origin, seen from the po
 """
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -55,8 +56,8 @@ def complex_turn(turn: complex) -> Figure:
     for corner in FLAG @ [1, 1j]:
         arc = corner * np.exp(1j * np.linspace(0, angle))
         figures.draw_curve(shape, arc.real, arc.imag, DATA, linewidth=0.8, linestyle=":", label="")
-    figures.draw_curve(shape, *FLAG.T, INLIER, label="p")
-    figures.draw_curve(shape, *complex_rotate(turn, FLAG).T, ESTIMATE, linestyle="--", label="z p")
+    _draw_outline(shape, FLAG, INLIER, label="p")
+    _draw_outline(shape, complex_rotate(turn, FLAG), ESTIMATE, linestyle="--", label="z p")
     figures.draw_points(shape, [[0, 0]], TRUTH, markersize=10, label="origin")
     shape.set_title("Every point, multiplied by z")
     figures.legend(figure)
@@ -120,8 +121,8 @@ def stages(src_by_stage: Mapping[str, Floats], dst_by_stage: ArrayLike) -> Figur
     extent = np.vstack([*src_by_stage.values(), *targets])
     low, high = extent.min() - 0.5, extent.max() + 0.5
     for axes, (title, src), dst in zip(row, src_by_stage.items(), targets, strict=True):
-        figures.draw_curve(axes, *src.T, INLIER, label="source")
-        figures.draw_curve(axes, *dst.T, DATA, linewidth=5, alpha=0.35, label="destination")
+        _draw_outline(axes, src, INLIER, label="source")
+        _draw_outline(axes, dst, DATA, linewidth=5, alpha=0.35, label="destination")
         figures.draw_points(axes, [[0, 0]], TRUTH, markersize=9, label="origin")
         axes.set(xlim=(low, high), ylim=(low, high))
         axes.set_title(title, fontsize=11)
@@ -186,6 +187,10 @@ def _draw_solid(axes: Axes, points: Floats) -> None:
     picture = np.where(depth > far, 0.15 + 0.72 * shade, 1)
     axes.imshow(picture, cmap="gray", vmin=0, vmax=1, extent=(-REACH, REACH, -REACH, REACH))
     axes.set(xticks=[-10, 0, 10], yticks=[-10, 0, 10], autoscale_on=False)
+
+
+def _draw_outline(axes: Axes, corners: Floats, look: Look, **style: Any) -> None:
+    figures.draw_curve(axes, corners[:, 0], corners[:, 1], look, **style)
 
 
 def _draw_arrow(axes: Axes, tail: ArrayLike, tip: ArrayLike, look: Look, name: str) -> None:

@@ -1,8 +1,8 @@
 """Circles in an edge map.
 
 The centres are voted on one radius at a time, so only one plane of the accumulator ever exists.
-Then each peak, best first, is fitted to its pixels and claims them, which leaves nothing for the
-same circle's peaks at neighbouring centres and radii.
+Then each peak is fitted to its pixels. The clearest claim theirs first, which leaves nothing for
+the same circle's peaks at neighbouring centres and radii.
 """
 
 import math
@@ -59,11 +59,12 @@ def hough_circles(
     fits = (fit_outline(pixels, peak) for peak in center_peaks(pixels, radii, min_share))
     low, high = radii[[0, -1]] + [-1.5, 1.5]
     circles = [circle for circle in fits if low < circle[2] < high]
-    shares = np.array([credible_share(pixels, circle, tried) for circle in circles])
+    judged = [(circle, *credible_share(pixels, circle, tried)) for circle in circles]
     peaks = []
-    for index in np.argsort(-shares, kind="stable")[: np.count_nonzero(shares >= min_share)]:
-        circle = circles[index]
-        if (share := credible_share(pixels, circle, tried)) >= min_share:  # of what is left
+    for circle, share, _ in sorted(judged, key=lambda entry: -entry[2]):  # the clearest first
+        if share >= min_share:
+            share, _ = credible_share(pixels, circle, tried)  # of the pixels that are left
+        if share >= min_share:
             voting.claim_circle(pixels, circle)
             peaks.append(Peak(Circle(circle[:2], circle[2]), share))
     return best_first(peaks)
@@ -109,11 +110,14 @@ def fit_outline(pixels: Bytes, circle: Floats) -> Floats:
     return circle
 
 
-def credible_share(pixels: Bytes, circle: Floats, tried: int) -> float:
-    """Return the outline's share on unclaimed edges, or 0 if the clutter around could give it."""
+def credible_share(pixels: Bytes, circle: Floats, tried: int) -> tuple[float, float]:
+    """Return the outline's share on unclaimed edges, and that share discounted for clutter.
+
+    Both are 0 if the clutter around the circle could give such a share by chance.
+    """
     from robustlib.kernels import hough as voting
 
     share, hits, arcs, clutter = voting.inspect_circle(pixels, circle)
     # Edges come in curves, so two neighbouring arcs count as one piece of evidence.
     luck = log_binomial_tail(hits // 2, arcs // 2, clutter)
-    return share if luck < -math.log(tried) else 0.0
+    return (share, share * (1 - clutter)) if luck < -math.log(tried) else (0.0, 0.0)

@@ -25,8 +25,12 @@ def edge_map(edges: ArrayLike) -> Mask:
     require_room(array.size, "use a smaller image")
     if array.dtype.kind not in "biu":
         array = checks.numbers("edges", array)
-    mask = np.not_equal(array, 0, order="C")
-    if mask.any() and np.count_nonzero(array == array.max()) != np.count_nonzero(mask):
+    mask = array.astype(bool, order="C")
+    if (
+        array.dtype != bool
+        and mask.any()
+        and np.count_nonzero(array == array.max()) != np.count_nonzero(mask)
+    ):
         raise ValueError(
             "edges must hold 0 and one positive value, but it has other levels. "
             "Find a photograph's edges first, as cv2.Canny does, or threshold it"

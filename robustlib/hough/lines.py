@@ -45,10 +45,9 @@ def hough_lines(
     """
     mask = edge_map(edges)
     checks.count("min_votes", min_votes)
+    grid = polar_grid(mask.shape, angle_step, offset_step)
     peaks, misses = [], 0
-    for normal, offset, votes in fullest_lines(
-        mask, *polar_grid(mask.shape, angle_step, offset_step)
-    ):
+    for normal, offset, votes in fullest_lines(mask, *grid):
         if votes >= min_votes:
             peaks.append(Peak(Line(normal, -offset), votes))
         misses = 0 if votes >= min_votes else misses + 1

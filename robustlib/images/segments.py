@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from robustlib import checks
-from robustlib.arrays import Floats, Indices, Mask
+from robustlib.arrays import Floats, Indices
 from robustlib.hough.textbook import polar_votes
 from robustlib.images.reading import ImageLike, Picture, read
 from robustlib.kernels import hough
@@ -82,7 +82,7 @@ def find_edgels(picture: Picture) -> Edgels:
     high = max(FAINTEST, NOISE_MARGIN * float(noise))
     edges = cv2.Canny(dx.astype(np.int16), dy.astype(np.int16), high / 2, high, L2gradient=True)
     opaque = cv2.erode(picture[..., 3], np.ones((9, 9), np.uint8))  # a cut-out's rim is no edge
-    places = np.flatnonzero(edges & opaque)
+    places = np.flatnonzero(np.logical_and(edges, opaque))
     y, x = np.divmod(places, grey.shape[1])
     strength = np.pad(cv2.magnitude(dx, dy), 1, mode="edge")
     here = strength[y + 1, x + 1]
@@ -134,7 +134,7 @@ def straightest_part(edgels: Edgels, patch: Indices) -> Indices:
     votes = polar_votes(points, angles, offsets)
     row, column = np.unravel_index(votes.argmax(), votes.shape)
     normal = np.array([np.cos(angles[row]), np.sin(angles[row])])
-    return patch[abs(points @ normal - offsets[column]) <= BAND]
+    return patch.compress(abs(points @ normal - offsets[column]) <= BAND)
 
 
 def grow(edgels: Edgels, seed: Indices, free: NDArray[np.uint8]) -> tuple[Indices, Floats, float]:
@@ -147,7 +147,9 @@ def grow(edgels: Edgels, seed: Indices, free: NDArray[np.uint8]) -> tuple[Indice
         points = edgels.points[members]
         normal, offset = fit_line(points, facing)
         direction = np.array([-normal[1], normal[0]])
-        x, y = hough.strip(free, tuple(normal.tolist()), offset, BAND + 1, 1).astype(np.intp)
+        x, y = hough.strip(free, tuple(normal.tolist()), offset, BAND + 1, hough.FREE).astype(
+            np.intp
+        )
         near = edgels.lookup[y, x]
         near = near[edgels.normals[near] @ normal >= ALIGNED]
         near = near[abs(edgels.points[near] @ normal - offset) <= BAND]
@@ -167,4 +169,4 @@ def central_run(positions: Floats) -> Indices:
     order = np.argsort(positions)
     ordered = positions[order]
     runs = np.concatenate([[0], np.cumsum(ordered[1:] - ordered[:-1] > MAX_GAP)])
-    return order[runs == runs[abs(ordered).argmin()]]
+    return order.compress(runs == runs[abs(ordered).argmin()])

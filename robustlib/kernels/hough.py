@@ -5,7 +5,7 @@ A line is its normal (cos θ, sin θ) and its offset d; a circle is (x, y, radiu
 """
 
 import math
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,8 @@ from robustlib.kernels.compiling import formula, helper, kernel
 Counts: TypeAlias = NDArray[np.integer[Any]]
 Pair: TypeAlias = tuple[float, float]
 
-FREE, CLAIMED = 1, 2
+# Given a plain int constant, numba would compile a function once for each value.
+FREE, CLAIMED, FOR, AGAINST = cast(list[int], np.array([1, 2, 1, -1]))
 BLOCK = 1024  # pixels whose bins are computed at once, which vectorises, before they are counted
 THICKEST = 32  # pixels to either side that may belong to one stroke
 MAX_REFITS = 20
@@ -56,16 +57,23 @@ def add_votes(row: Counts, x: Floats, y: Floats, angle: float, step: float, amou
 def vote(votes: Counts, voters: Floats, angles: Floats, step: float) -> None:
     """Fill an empty accumulator one row at a time, so that the row stays in the cache."""
     for row in range(len(angles)):
-        add_votes(votes[row], voters[0], voters[1], angles[row], step, np.int64(1))
+        add_votes(votes[row], voters[0], voters[1], angles[row], step, FOR)
 
 
 @formula
-def fullest(counts: Counts) -> int:
-    """Return the first index of the largest count. Two passes vectorise; one does not."""
-    most, index = counts[0], 0
+def largest(counts: Counts) -> int:
+    """Return the largest count, in a loop that vectorises."""
+    most: int = counts[0]
     for i in range(len(counts)):
         most = max(most, counts[i])
-    while counts[index] < most:
+    return most
+
+
+@formula
+def index_of(counts: Counts, count: int) -> int:
+    """Return the first index of a count that is known to occur."""
+    index = 0
+    while counts[np.uintp(index)] != count:
         index += 1
     return index
 
@@ -85,17 +93,16 @@ def fullest_bin(
     Counts only fall, so a row whose last known maximum, its ceiling, cannot win is left stale.
     `withdrawn` tells how many voters have left each row so far.
     """
-    best_row, best_column, most, first = 0, 0, -1, fullest(ceilings)
-    for turn in range(len(angles)):
-        row = (first + turn) % len(angles)
-        if ceilings[row] > most:
-            x, y = voters[0][withdrawn[row] : claimed], voters[1][withdrawn[row] : claimed]
-            add_votes(votes[row], x, y, angles[row], step, np.int64(-1))
-            column = fullest(votes[row])
-            withdrawn[row], ceilings[row] = claimed, votes[row, column]
-            if ceilings[row] > most:
-                best_row, best_column, most = row, column, ceilings[row]
-    return best_row, best_column
+    while True:
+        most = largest(ceilings)
+        leader = index_of(ceilings, most)
+        if withdrawn[leader] == claimed:
+            return leader, index_of(votes[leader], most)
+        for row in range(len(angles)):
+            if ceilings[row] >= 0.95 * most and withdrawn[row] < claimed:
+                x, y = voters[0][withdrawn[row] : claimed], voters[1][withdrawn[row] : claimed]
+                add_votes(votes[row], x, y, angles[row], step, AGAINST)
+                withdrawn[row], ceilings[row] = claimed, largest(votes[row])
 
 
 @kernel
@@ -106,16 +113,18 @@ def strip(pixels: Counts, normal: Pair, offset: float, reach: float, kind: int) 
     height, width = pixels.shape
     length, breadth, hop, stride = (width, height, 1, width) if flat else (height, width, width, 1)
     span, values = reach / abs(across), pixels.reshape(-1)
-    found, count = np.empty((2, length * int(min(2 * span + 2, breadth)) + 1), np.int32), 0
+    start, slope = offset / across, -along / across
+    found, count = np.empty(length * int(min(2 * span + 2, breadth)) + 1, np.int64), 0
     for i in range(length):
-        middle = (offset - i * along) / across
-        first = math.ceil(min(max(middle - span, 0), breadth))
-        for j in range(first, math.floor(min(max(middle + span, -1), breadth - 1)) + 1):
-            found[0, np.uintp(count)], found[1, np.uintp(count)] = i, j
-            count += values[np.uintp(i * hop + j * stride)] == kind  # no branch to mispredict
+        middle = start + i * slope
+        first, last = math.ceil(middle - span), math.floor(middle + span)
+        for j in range(max(first, 0), min(last + 1, breadth)):
+            found[np.uintp(count)] = i << 32 | j  # one store, and no branch to mispredict
+            count += values[np.uintp(i * hop + j * stride)] == kind
     columns = np.empty((2, count), np.float32)
+    lengthwise, crosswise = columns[1 - flat], columns[0 + flat]
     for i in range(count):
-        columns[0, i], columns[1, i] = found[1 - flat, i], found[0 + flat, i]
+        lengthwise[i], crosswise[i] = np.int32(found[i] >> 32), np.int32(found[i])
     return columns
 
 
@@ -157,21 +166,21 @@ def vote_again(
     height, width = pixels.shape
     cos, sin = math.cos(angle), math.sin(angle)
     drift = angle_step * math.hypot(height, width) / 4  # of the ends, in half a step's turn
-    near = strip(pixels, (cos, sin), offset, drift + step, np.int64(FREE))
+    near = strip(pixels, (cos, sin), offset, drift + step, FREE)
     shift = offset - cos * width / 2 - sin * height / 2
     pivot_x, pivot_y = width / 2 + shift * cos, height / 2 + shift * sin
     for i in range(near.shape[1]):
         near[0, i] -= pivot_x
         near[1, i] -= pivot_y
 
-    turns, middle = math.ceil(drift / max(step, 1)), math.ceil(2 * drift / step) + 2
+    turns, middle = math.ceil(drift / max(step, 1.5)), math.ceil(2 * drift / step) + 2
     best_angle, best_shift, most = angle, 0.0, 0
     for turn in range(-turns, turns + 1):
         fine, row = angle + angle_step * turn / (2 * turns), np.zeros(2 * middle + 1, np.int32)
-        add_votes(row, near[0], near[1], fine, step, np.int64(1))
-        column = fullest(row)
-        if row[column] > most:
-            best_angle, best_shift, most = fine, (column - middle) * step, row[column]
+        add_votes(row, near[0], near[1], fine, step, FOR)
+        count = largest(row)
+        if count > most:
+            best_angle, best_shift, most = fine, (index_of(row, count) - middle) * step, count
     cos, sin = math.cos(best_angle), math.sin(best_angle)
     return (cos, sin), best_shift + cos * pivot_x + sin * pivot_y, most
 
@@ -207,21 +216,20 @@ def claim_line(
 
     Returns the line's normal, offset and votes, and the new number of claimed pixels.
     """
-    free = np.int64(FREE)
     normal, offset, votes = vote_again(pixels, angle, offset, angle_step, step)
-    own = strip(pixels, normal, offset, step / 2 + 0.49, free)
+    own = strip(pixels, normal, offset, step / 2 + 0.49, FREE)
     reach = max(thickness(pixels, own, normal, 0.0), step) / 2
     for _ in range(MAX_REFITS):
         count = own.shape[1]
         normal, offset = refit(own, normal)
-        own = strip(pixels, normal, offset, reach + 0.49, free)
+        own = strip(pixels, normal, offset, reach + 0.49, FREE)
         if own.shape[1] <= count * 1.01:
             break
     normal, offset = refit(own, normal)
 
     # A crossing belongs to both lines, but a line cannot live on the pixels of others.
-    shared = strip(pixels, normal, offset, step / 2, np.int64(CLAIMED)).shape[1]
-    own, count = strip(pixels, normal, offset, reach + 0.99, free), 0
+    shared = strip(pixels, normal, offset, step / 2, CLAIMED).shape[1]
+    own, count = strip(pixels, normal, offset, reach + 0.99, FREE), 0
     for i in range(own.shape[1]):
         x, y = own[0, i], own[1, i]
         count += abs(x * normal[0] + y * normal[1] - offset) <= step / 2
@@ -321,15 +329,15 @@ def annulus(pixels: Counts, circle: Floats, reach: float, kinds: int) -> Floats:
 def half_width(pixels: Counts, circle: Floats) -> float:
     """Return half the width of the stroke that draws a circle."""
     normal = -circle[0] / circle[2], -circle[1] / circle[2]
-    own = annulus(pixels, circle, tolerance(circle[2]), np.int64(FREE))
+    own = annulus(pixels, circle, tolerance(circle[2]), FREE)
     return thickness(pixels, own, normal, 1 / circle[2]) / 2
 
 
 @kernel
 def outline_pixels(pixels: Counts, circle: Floats, band: float) -> Floats:
-    """Return the free pixels within `band` tolerances of a circle, or further if its stroke is thick."""
+    """Return the free pixels within `band` tolerances of a circle, or more for a thick stroke."""
     reach = band * tolerance(circle[2]) + half_width(pixels, circle) - 0.5
-    return annulus(pixels, circle, reach, np.int64(FREE))
+    return annulus(pixels, circle, reach, FREE)
 
 
 @formula
@@ -359,7 +367,7 @@ def locate(x: float, y: float, circle: Floats, arcs: int) -> tuple[float, float,
 
 @kernel
 def inspect_circle(pixels: Counts, circle: Floats) -> tuple[float, int, int, float]:
-    """Cut a circle's outline into arcs two tolerances long, and see which of them hold a free pixel.
+    """Cut an outline into arcs two tolerances long, and see which of them hold a free pixel.
 
     Returns their share, their number, the number of arcs inside the image, and the share that the
     clutter just inside and outside the circle would give.
@@ -368,7 +376,7 @@ def inspect_circle(pixels: Counts, circle: Floats) -> tuple[float, int, int, flo
     slack, reach = tolerance(circle[2]), half_width(pixels, circle)
     count = math.ceil(math.pi * circle[2] / slack)
     occupied = np.zeros((3, count), np.bool_)  # on the outline, inside it, and outside it
-    near = annulus(pixels, circle, reach + 4 * slack, np.int64(FREE | CLAIMED))
+    near = annulus(pixels, circle, reach + 4 * slack, FREE | CLAIMED)
     for i in range(near.shape[1]):
         x, y = int(near[0, i]), int(near[1, i])
         gap, outward, arc = locate(near[0, i], near[1, i], circle, count)
@@ -392,10 +400,10 @@ def claim_circle(pixels: Counts, circle: Floats) -> None:
     slack, reach = tolerance(circle[2]), half_width(pixels, circle)
     count = math.ceil(math.pi * circle[2] / slack)
     followed = np.zeros(count, np.bool_)
-    own = annulus(pixels, circle, reach + slack / 2, np.int64(FREE))
+    own = annulus(pixels, circle, reach + slack / 2, FREE)
     for i in range(own.shape[1]):
         followed[locate(own[0, i], own[1, i], circle, count)[2]] = True
-    near = annulus(pixels, circle, reach + slack + WANDER * circle[2], np.int64(FREE))
+    near = annulus(pixels, circle, reach + slack + WANDER * circle[2], FREE)
     for i in range(near.shape[1]):
         gap, _, arc = locate(near[0, i], near[1, i], circle, count)
         if abs(gap) <= reach + 1.25 * slack or not followed[arc]:

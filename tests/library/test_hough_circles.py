@@ -123,3 +123,10 @@ def test_tiny_maps_have_no_circles(shape):
 def test_bad_input_is_named(options, message):
     with pytest.raises(ValueError, match=message):
         hough_circles(**{"edges": np.eye(9), "radii": [5], **options})
+
+
+def test_relief_inside_a_coin_does_not_take_its_rim():
+    plain, detailed = (
+        hough_circles(feature.canny(data.coins(), sigma), range(15, 35)) for sigma in (3, 2)
+    )
+    assert_finds(detailed, table(plain), within=2.5)

@@ -103,27 +103,33 @@ def halves(value: float) -> tuple[float, float]:
 
 
 @strict
-def precise_difference(total: float, left: Floats, right: Floats) -> float:
-    """Return `total - left @ right`, adding back the rounding error of every operation."""
+def exact_sum(a: float, b: float) -> tuple[float, float]:
+    """Return a rounded sum, and what the rounding lost (Knuth)."""
+    total = a + b
+    added = total - a
+    return total, (a - (total - added)) + (b - added)
+
+
+@strict
+def precise_difference(total: float, left: Floats, right: Floats) -> tuple[float, float]:
+    """Return `total - left @ right` in two parts, keeping the rounding error of every operation."""
     lost = 0.0
     for i in range(len(left)):
         (a, a_low), (b, b_low) = halves(-left[i]), halves(right[i])
         term = -left[i] * right[i]
-        term_error = a * b - term + a * b_low + a_low * b + a_low * b_low
-        before, total = total, total + term
-        added = total - before
-        lost += term_error + ((before - (total - added)) + (term - added))
-    return total + lost if math.isfinite(lost) else total
+        total, sum_error = exact_sum(total, term)
+        lost += sum_error + (a * b - term + a * b_low + a_low * b + a_low * b_low)
+    return exact_sum(total, lost) if math.isfinite(lost) else (total, 0.0)
 
 
 @kernel
-def precise_residuals(A: Floats, B: Floats, X: Floats) -> Floats:
-    """Return `B - A @ X`, as if computed with 32 digits and then rounded."""
-    residuals = np.empty(B.shape)
+def precise_residuals(A: Floats, B: Floats, X: Floats) -> tuple[Floats, Floats]:
+    """Return `B - A @ X` to 32 digits: its rounded value, and the remainder."""
+    rounded, remainder = np.empty(B.shape), np.empty(B.shape)
     for i in range(len(B)):
         for k in range(B.shape[1]):
-            residuals[i, k] = precise_difference(B[i, k], A[i], X[:, k])
-    return residuals
+            rounded[i, k], remainder[i, k] = precise_difference(B[i, k], A[i], X[:, k])
+    return rounded, remainder
 
 
 def compile_once(function: Any, *arguments: object) -> None:

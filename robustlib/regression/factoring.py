@@ -49,7 +49,7 @@ def full_rank_factors(A: Floats, B: Floats, weights: Floats) -> Factors:
         raise DegenerateError(f"A has {rows} rows, so rank {rows} at most, but {width} columns")
     factors = factor(A, B, weights)
     if factors.condition * rounding(A) >= 1:
-        singular = np.linalg.svd(unit_columns(factors.triangle)[0], compute_uv=False)
+        singular = np.linalg.svdvals(factors.triangle / column_lengths(factors.triangle))
         rank = min(int(np.count_nonzero(singular > rounding(A))), width - 1)
         raise DegenerateError(
             f"A has rank {rank} but {width} columns, so many coefficients fit equally well"
@@ -71,11 +71,11 @@ def rounding(A: Floats) -> float:
     return float(1e-15 * (10 + A.size**0.5))
 
 
-def unit_columns(A: Floats) -> tuple[Floats, Floats]:
-    """Return A with columns of length 1, and the lengths divided by. Zero columns stay zero."""
+def column_lengths(A: Floats) -> Floats:
+    """Return what to divide the columns by, so that each has length 1 or is all zeros."""
     lengths = np.sqrt(np.einsum("ij,ij->j", A, A))
     extreme = (lengths < 1e-140) | (lengths > 1e140)  # their squares are out of range
     if extreme.any():
         lengths[extreme] = np.hypot.reduce(A[:, extreme], axis=0, initial=0)
         lengths[lengths == 0] = 1
-    return A / lengths, lengths
+    return np.asarray(lengths)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from robustlib import checks
 from robustlib.arrays import Floats
+from robustlib.errors import DegenerateError
 
 
 def design(A: ArrayLike) -> Floats:
@@ -21,6 +22,8 @@ def design(A: ArrayLike) -> Floats:
 def system(A: ArrayLike, b: ArrayLike, *, allow_matrix: bool = False) -> tuple[Floats, Floats]:
     """Require a matrix, and a right-hand side with as many rows."""
     A, b = design(A), checks.numbers("b", b)
+    if len(A) == 0:
+        raise DegenerateError("A has no rows")
     if len(b) != len(A) or b.ndim > 1 + allow_matrix:
         raise ValueError(
             f"b must have one value for each of A's {len(A)} rows, not shape {b.shape}"
@@ -41,7 +44,7 @@ def row_weights(weights: ArrayLike | None, rows: int) -> Floats:
     if weights is None:
         return np.ones(rows)
     weights = checks.shaped("weights", weights, rows)
-    if rows and weights[row := weights.argmin()] < 0:
+    if weights[row := weights.argmin()] < 0:
         raise ValueError(f"weights must not be negative, but row {row} is {weights[row]}")
     return weights
 

@@ -47,13 +47,13 @@ def least_absolute(A: Floats, b: Floats) -> Floats:
 
     _, _, inverse, condition = full_rank_factors(A, A[:, :0], np.ones(len(A)))
     # In orthonormal columns, the search sees neither the units nor the offsets of A.
-    Q = A @ inverse if condition < WELL_CONDITIONED else precise_residuals(A, 0 * A, -inverse)
+    Q = A @ inverse if condition < WELL_CONDITIONED else precise_residuals(A, 0 * A, -inverse)[0]
     rng, residuals = np.random.default_rng(0), b
     for _ in range(MAX_PASSES):
         basis, believed = best_vertex(Q, residuals, rng)
         coef = np.zeros(A.shape[1])
         for _ in range(2):  # the second time removes the rounding of the first
-            left = precise_residuals(A[basis], b[basis, None], coef[:, None])[:, 0]
+            left = precise_residuals(A[basis], b[basis, None], coef[:, None])[0].ravel()
             coef += inverse @ np.linalg.solve(Q[basis], left)
         # A walk past huge outliers gathers rounding, so check the sides that it believes in.
         residuals = b - A @ coef

@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 
 from robustlib.arrays import Floats
 from robustlib.regression import inputs
-from robustlib.regression.factoring import WELL_CONDITIONED, full_rank_factors
+from robustlib.regression.factoring import full_rank_factors
+
+WORTH_REFINING = 100  # a condition number; large residuals cost digits as its square
 
 
 def normal_equations(A: Floats, b: Floats, weights: Floats | None = None) -> Floats:
@@ -31,13 +33,14 @@ def qr_solve(A: Floats, B: Floats, weights: Floats) -> Floats:
     """
     _, rotated, inverse, condition = full_rank_factors(A, B, weights)
     coef = inverse.dot(rotated)
-    if condition > WELL_CONDITIONED:
+    if condition > WORTH_REFINING:
         from robustlib.kernels.triangular import precise_residuals
 
-        for _ in range(int(math.log(condition, WELL_CONDITIONED))):
-            pulls = weights[:, None] * precise_residuals(A, B, coef)
-            unit = np.abs(pulls).max(initial=0) or 1.0  # keeps the gradient within range
-            gradient = precise_residuals(A.T, np.zeros_like(coef), pulls / unit)
+        unit = 2.0 ** np.frexp(np.abs(rotated).max(axis=0))[1]  # keeps the gradient within range
+        scaled = weights[:, None] / unit
+        for _ in range(max(1, int(math.log10(condition) / 3))):
+            rounded, remainder = precise_residuals(A, B, coef)
+            gradient = precise_residuals(A.T, -(A.T @ (scaled * remainder)), scaled * rounded)[0]
             coef -= inverse @ (inverse.T @ gradient) * unit
     return np.asarray(coef)
 

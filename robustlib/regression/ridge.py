@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
 from robustlib.regression import inputs
-from robustlib.regression.factoring import rounding, unit_columns
+from robustlib.regression.factoring import column_lengths, rounding
 from robustlib.regression.least_squares import lstsq
 
 
@@ -20,8 +20,8 @@ def tikhonov(A: Floats, b: Floats, lam: float) -> Floats:
 
 def row_space(A: Floats) -> Floats:
     """Return a (p, rank) orthonormal basis of the coefficients that A can tell from zero."""
-    unit, lengths = unit_columns(A)
-    _, singular, directions = np.linalg.svd(unit, full_matrices=False)
+    lengths = column_lengths(A)
+    _, singular, directions = np.linalg.svd(A / lengths, full_matrices=False)
     spanning = (directions[singular > 10 * rounding(A)] * lengths * A.any(axis=0)).T
     order = np.argsort(-lengths)  # QR keeps the digits of small rows if they come last
     return np.asarray(np.linalg.qr(spanning[order]).Q[order.argsort()])

@@ -34,9 +34,14 @@ def break_ties(residuals: Floats, rng: np.random.Generator) -> Floats:
     return residuals
 
 
-def descend(A: Floats, b: Floats, rng: np.random.Generator) -> Vertex:
-    """Walk downhill from coefficients of 0 to the best vertex. A's columns are near orthonormal."""
-    width = A.shape[1]
+def descend(A: Floats, b: Floats, rng: np.random.Generator, gentle: float = 0) -> Vertex:
+    """Walk downhill from coefficients of 0, until no edge is steeper than `gentle`.
+
+    The columns of A should be about orthonormal, so that slopes can be compared.
+    """
+    from robustlib.kernels.turning import turning_row
+
+    A, width = np.asfortranarray(A), A.shape[1]
     basis, edges = np.full(width, -1), np.eye(width)  # -1 is a place that no row has taken yet
     shift, residuals = np.zeros(width), b.copy()
     for pivot in range(PIVOTS_PER_COLUMN * width):
@@ -46,21 +51,16 @@ def descend(A: Floats, b: Floats, rng: np.random.Generator) -> Vertex:
         signs[held] = residuals[held] = 0
         pulls = edges @ (signs @ A)
         gains = np.abs(pulls) - (basis >= 0)  # the row that is let go pulls back with force 1
-        if pivot < width:
-            leaving = pivot
-        elif gains.max() > FLAT:
-            leaving = int(((gains - FLAT) / np.sqrt((edges * edges).sum(axis=1))).argmax())
-        else:
+        slopes = (gains - FLAT) / np.sqrt(np.vecdot(edges, edges))
+        leaving = pivot if pivot < width else slopes.argmax()
+        if pivot >= width and slopes[leaving] <= gentle:
             return Vertex(basis, shift, residuals)
 
         edge = edges[leaving] if pulls[leaving] > 0 else -edges[leaving]
         rates = A @ edge
-        ahead = (signs * rates > FLAT / len(A)).nonzero()[0]
-        if len(ahead) == 0:  # a sample of the rows may say nothing about this direction
+        entering = turning_row(residuals, rates, gains[leaving] - FLAT / 2, FLAT / len(A))
+        if entering < 0:  # a sample of the rows may say nothing about this direction
             continue
-        ahead = ahead[(residuals[ahead] / rates[ahead]).argsort()]
-        lost = 2 * np.abs(rates[ahead]).cumsum()  # each row that the fit passes turns against it
-        entering = ahead[min(lost.searchsorted(gains[leaving] - FLAT / 2), len(ahead) - 1)]
         distance = residuals[entering] / rates[entering]
         shift += distance * edge
         residuals -= distance * rates
@@ -73,11 +73,13 @@ def descend(A: Floats, b: Floats, rng: np.random.Generator) -> Vertex:
 def descend_on_sample(
     A: Floats, b: Floats, chances: Floats, rng: np.random.Generator
 ) -> tuple[Indices, Floats]:
-    """Fit a sample, drawn with a chance for each row. Return the basis and all residuals."""
+    """Fit a sample, drawn with a chance for each row. Return its basis and coefficients."""
     sample = np.flatnonzero(rng.random(len(A)) < chances)
     weights = 1 / np.minimum(chances[sample], 1)
-    basis, shift, _ = descend(A[sample] * weights[:, None], b[sample] * weights, rng)
-    return sample[basis], b - A @ shift
+    gentle = 0.2 * (len(A) / len(sample)) ** 0.5  # a fifth of the slope that sampling brings in
+    A, b = A.take(sample, axis=0) * weights[:, None], b[sample] * weights
+    basis, shift, _ = descend(A, b, rng, gentle)
+    return sample[basis], shift
 
 
 def best_vertex(A: Floats, b: Floats, rng: np.random.Generator) -> tuple[Indices, Floats]:
@@ -87,21 +89,25 @@ def best_vertex(A: Floats, b: Floats, rng: np.random.Generator) -> tuple[Indices
     If none of them has changed sides afterwards, the answer is exact.
     """
     leverage = np.sqrt(np.einsum("ij,ij->i", A, A)) + NUDGE
-    size = int(A.shape[1] ** 0.5 * len(A) ** (2 / 3))
-    while len(A) > max(3 * size, FEWEST_TO_SAMPLE):
-        basis, b = descend_on_sample(A, b, leverage * (size / leverage.sum()), rng)
+    size = int(2 * A.shape[1] ** 0.5 * len(A) ** (2 / 3))
+    while len(A) > max(2 * size, FEWEST_TO_SAMPLE):
+        basis, shift = descend_on_sample(A, b, leverage * (size / 2 / leverage.sum()), rng)
+        b = b - A @ shift
         for _ in range(REPAIRS):
             remoteness = np.abs(break_ties(b, rng)) / leverage
             remoteness[basis] = -1
             near, sides = remoteness.argpartition(size)[:size], np.sign(b)
             sides[near] = 0
-            found = descend(np.vstack([A[near], sides @ A]), np.append(b[near], sides @ b), rng)
+            merged = np.vstack([A.take(near, axis=0), sides @ A]), np.append(b[near], sides @ b)
+            found = descend(*merged, rng)
             if size in found.basis or -1 in found.basis:  # the near rows could not hold the fit
                 break
             basis, b = near[found.basis], b - A @ found.shift
             b[near] = found.residuals[:-1]
             if (sides * b).min() >= 0:
                 return basis, b
+        # Ties can crowd the near rows, so part them by about the rounding that they already have.
+        b += 1e-15 * np.abs(shift).max() * leverage * rng.uniform(-1, 1, len(b))
         size *= 2
     basis, _, residuals = descend(A, b, rng)
     return basis, residuals

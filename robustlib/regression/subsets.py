@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from robustlib import checks
 from robustlib.arrays import Floats, Mask
 from robustlib.regression import inputs
-from robustlib.regression.factoring import compressed, unit_columns
+from robustlib.regression.factoring import column_lengths, compressed
 from robustlib.regression.least_squares import lstsq
 
 MAX_COLUMNS = 25
@@ -15,22 +15,26 @@ DEPENDENT = 1e-11  # a unit column this near to the span of others adds nothing 
 ROUNDING = 4e-15
 
 
+def new_direction(vector: Floats, basis: Floats) -> tuple[Floats, float]:
+    """Return the direction and length of the part of a vector outside some orthonormal rows."""
+    for _ in range(2):  # the second time removes the rounding of the first
+        vector = vector - (basis @ vector) @ basis
+    length = float(np.sqrt(vector @ vector))
+    return vector / (length or 1), length
+
+
 def greedy_columns(A: Floats, b: Floats, k: int) -> list[int]:
-    """Pick up to k of A's unit columns, each time the one most like what is left of b."""
+    """Pick up to k of A's columns, each time the one most like what is left of b."""
     chosen: list[int] = []
     basis = np.zeros((min(k, *A.shape), len(A)))  # orthonormal rows that span the chosen columns
-    residuals, noise = b, ROUNDING * np.abs(b).max()
+    residuals, lengths = b / (np.abs(b).max() or 1), column_lengths(A)
     for count in range(len(basis)):
-        likeness = np.abs(residuals @ A)
+        likeness = np.abs(residuals @ A) / lengths
         best = int(likeness.argmax())
-        fresh, known = A[:, best], basis[:count]
-        for _ in range(2):  # the second time removes the rounding of the first
-            fresh = fresh - (known @ fresh) @ known
-        length = np.sqrt(fresh @ fresh)
-        if likeness[best] <= noise or length < DEPENDENT:
+        basis[count], length = new_direction(A[:, best] / lengths[best], basis[:count])
+        if likeness[best] <= ROUNDING or length < DEPENDENT:
             break
         chosen.append(best)
-        basis[count] = fresh / length
         residuals = residuals - (basis[count] @ residuals) * basis[count]
     return chosen
 
@@ -82,8 +86,8 @@ def omp(A: ArrayLike, b: ArrayLike, k: int) -> Floats:
     """
     A, b = inputs.system(A, b)
     checks.count("k", k, least=0)
-    A, b = compressed(A, b) if A.shape[1] < 32 * k else (A, b)  # when that repays its cost
-    return fit_on(A, b, greedy_columns(unit_columns(A)[0], b, k))
+    A, b = compressed(A, b) if A.shape[1] < 8 * k else (A, b)  # when that repays its cost
+    return fit_on(A, b, greedy_columns(A, b, k))
 
 
 def best_subset(A: ArrayLike, b: ArrayLike, lam: float) -> Floats:
@@ -103,7 +107,7 @@ def best_subset(A: ArrayLike, b: ArrayLike, lam: float) -> Floats:
             "have to try every subset; use lasso or omp"
         )
     small, target = compressed(A, b)
-    small, scale = unit_columns(small)[0], float(np.abs(target).max()) or 1.0
+    small, scale = small / column_lengths(small), float(np.abs(target).max()) or 1.0
     order = greedy_columns(small, target, A.shape[1])  # good columns first tighten the bounds
     order += sorted(set(range(A.shape[1])) - set(order))
     lam = min(max(lam / scale / scale, ROUNDING**2), 1e300)  # no column is kept for rounding's sake

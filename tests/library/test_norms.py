@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from robustlib.norms import norm
+
+
+@given(
+    st.lists(st.integers(-99, 99), min_size=1, max_size=8),
+    st.sampled_from([0, 0.1, 0.5, 1, 2, 2.1, 50, np.inf]),
+    st.sampled_from([1, -1e-280, 1e280]),
+)
+def test_agrees_with_numpy_in_any_units(x, p, unit):
+    expected = np.linalg.norm(x, p) * (abs(unit) if p else 1)
+    assert norm(np.multiply(x, float(unit)), p) == pytest.approx(expected, rel=1e-11, abs=0)
+
+
+def test_worked_numbers():
+    assert norm([-1, 2], 2.1) == pytest.approx(2.20998, abs=1e-5)
+    assert [norm([0, 2, 0, 0, -1, 0], p) for p in (1, 2)] == pytest.approx([3, 2.236068])
+
+
+def test_extreme_exponents():
+    assert norm([3, -4], 1e300) == norm([0, -4], 1e-300) == 4
+    assert norm([1, 1], 1e-4) == np.inf
+    assert norm([], 3) == 0
+
+
+@pytest.mark.parametrize(
+    ("x", "p", "name"), [([1], -1, "p"), ([1], np.nan, "p"), ([np.nan], 1, "x"), ([[1]], 1, "x")]
+)
+def test_bad_input_is_named(x, p, name):
+    with pytest.raises(ValueError, match=f"^{name} must"):
+        norm(x, p)

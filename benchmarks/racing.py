@@ -23,7 +23,7 @@ class Race(NamedTuple):
     job: str
     case: str
     measure: str
-    target: float
+    target: float | None
     ours: Entry
     peers: list[Entry]
 
@@ -45,7 +45,7 @@ def race(
     *,
     accuracy: Callable[[Any], float],
     measure: str,
-    target: float,
+    target: float | None,
     calls: int = 1,
 ) -> Race:
     """Time the contestants, one of them named `OURS`, in turns, and take each one's median.

@@ -22,7 +22,13 @@ from robustlib.arrays import Floats
 
 
 class Model(Protocol):
-    """A fitted model: an immutable value that can measure its distance from data."""
+    """A fitted model: an immutable value that can measure its distance from data.
+
+    >>> from robustlib import Line
+    >>> model: Model = Line([0, 1], -2)
+    >>> model.residuals([[5, 3]])
+    array([1.])
+    """
 
     def residuals(self, *data: Any, **options: Any) -> Floats:
         """`residuals(*data)` gives one unsquared distance a row, in the data's units."""
@@ -37,6 +43,11 @@ class ModelFamily(Protocol[ModelT_co]):
 
     It also has `sample_size`, the number of rows that determine a model: an int, or a function of
     `*data`. Type checkers cannot match both forms on a class, so that is checked at run time.
+
+    >>> from robustlib import Polynomial
+    >>> family: ModelFamily = Polynomial.of_degree(3)
+    >>> family.sample_size
+    4
     """
 
     def fit(self, *data: Any, **options: Any) -> ModelT_co:

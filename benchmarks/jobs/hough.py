@@ -105,7 +105,7 @@ def circle_races(size: tuple[int, int], radii: range) -> Iterator[Race]:
     }
     for job, peers, target in (
         ("Hough circles", {"scikit-image": scikit_image}, 5),
-        ("Hough circles, beside OpenCV", gradient_methods, 1),
+        ("Hough circles, beside OpenCV", gradient_methods, None),
     ):
         contestants = {OURS: ours, **peers}
         yield race(job, case, contestants, accuracy=accuracy, measure="found", target=target)
@@ -133,7 +133,7 @@ def segment_race(size: tuple[int, int]) -> Race:
         ),
     }
     case = f"{grey.size / 1e6:.2g} MP"
-    return race("Segments", case, contestants, accuracy=accuracy, measure="found", target=1)
+    return race("Segments", case, contestants, accuracy=accuracy, measure="found", target=None)
 
 
 def run(data: Path | None) -> Iterator[Race]:

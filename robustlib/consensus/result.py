@@ -16,7 +16,12 @@ def inlier_mask(model: ModelT, data: tuple[Floats, ...], threshold: float) -> Ma
 
 @dataclass(frozen=True, eq=False)
 class Trial(Generic[ModelT]):
-    """One step of a trace: the trial's number, from 1, the rows drawn, and what they led to."""
+    """One step of a trace: the trial's number, from 1, the rows drawn, and what they led to.
+
+    >>> from robustlib import Line, textbook_ransac
+    >>> textbook_ransac(Line, [[0, 0], [1, 1]], threshold=1, trials=1, rng=0, trace=True).trace
+    (Trial(1, sample=[0, 1], inliers=2),)
+    """
 
     number: int
     sample: Indices
@@ -36,6 +41,11 @@ class Consensus(Generic[ModelT]):
         inliers: A mask of shape (n,): the rows within the threshold of `model`.
         trials: How many samples were drawn, degenerate ones included.
         trace: The steps of the search if `trace=True` was given, and otherwise empty.
+
+    >>> from robustlib import Line, ransac
+    >>> fit = ransac(Line, [[k, 2 * k] for k in range(5)] + [[9, 0]], threshold=0.1, rng=0)
+    >>> fit.inliers
+    array([ True,  True,  True,  True,  True, False])
     """
 
     model: ModelT

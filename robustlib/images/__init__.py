@@ -1,4 +1,4 @@
-"""Matching photographs, and stitching them into panoramas.
+"""Matching photographs, stitching them into panoramas, and finding their line segments.
 
 An image is a file's path, or an array of shape (height, width) or (height, width, 3 or 4). Points
 are (x, y) in pixels, with y down and (0, 0) at the centre of the top left pixel.
@@ -17,6 +17,7 @@ except ImportError as error:
     ) from error
 
 from robustlib.images.matching import Matches, match
+from robustlib.images.segments import segments
 from robustlib.images.stitching import LeftOutWarning, stitch
 
-__all__ = ["LeftOutWarning", "Matches", "match", "stitch"]
+__all__ = ["LeftOutWarning", "Matches", "match", "segments", "stitch"]

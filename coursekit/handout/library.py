@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from coursekit.errors import CourseError
-from coursekit.handout.units import UNITS, is_called, is_homework, listed_units, source_of
+from coursekit.handout.units import UNITS, is_homework, listed_units, source_of
 from coursekit.handout.usage import Library, Module
-from coursekit.homework.source import homework_sources, read_cells
+from coursekit.homework.source import find_homework, homework_sources, read_cells
 
 
 def write_library(root: Path, homework: str, into: Path) -> None:
@@ -24,12 +24,8 @@ class Week:
     """The course as it stands when a homework is set. One that is not listed counts as the last."""
 
     def __init__(self, root: Path, homework: str) -> None:
-        sources = homework_sources(root)
-        chosen = [source.stem for source in sources if is_called(source.stem, homework)]
-        if len(chosen) != 1:
-            choices = ", ".join(source.stem for source in sources)
-            raise CourseError(f"there is no homework {homework!r}; choose from {choices}")
-        self.root, self.homework, self.library = root, chosen[0], Library(root)
+        self.root, self.library = root, Library(root)
+        self.homework, sources = find_homework(root, homework).stem, homework_sources(root)
         units = [*listed_units(root), self.homework]
         position = units.index(self.homework)
         self.units = units[: position + 1]

@@ -1,10 +1,38 @@
 """The order of teaching, from `units.txt`."""
 
+import re
+from enum import StrEnum
 from pathlib import Path
 
 from coursekit.errors import CourseError
 
 UNITS = "units.txt"
+UNIT_LINE = re.compile(r"(?m)^[# ]*(?P<unit>(?P<number>(hw)?\d\d)_\w+)")
+
+
+class Track(StrEnum):
+    """A shorter way through the course."""
+
+    A = "A"
+    B = "B"
+
+
+SKIPPED = {
+    Track.A: ("07", "10", "hw05", "hw08"),
+    Track.B: (
+        *("02", "03", "04", "05", "06", "09", "11", "12"),
+        *("hw01", "hw02", "hw03", "hw04", "hw07", "hw09"),
+    ),
+}
+
+
+def choose_track(root: Path, track: Track) -> None:
+    """Comment out the units that a track skips, and only those."""
+    text = UNIT_LINE.sub(
+        lambda line: "# " * (line["number"] in SKIPPED[track]) + line["unit"],
+        (root / UNITS).read_text(encoding="utf-8-sig"),
+    )
+    (root / UNITS).write_text(text, encoding="utf-8")
 
 
 def listed_units(root: Path) -> list[str]:
@@ -24,15 +52,6 @@ def is_homework(unit: str) -> bool:
     (True, False)
     """
     return unit.startswith("hw")
-
-
-def is_called(unit: str, name: str) -> bool:
-    """Say whether `name` is a unit's number or its whole name.
-
-    >>> is_called("hw06_ransac", "hw06"), is_called("hw06_ransac", "hw0")
-    (True, False)
-    """
-    return name in (unit, unit.partition("_")[0])
 
 
 def source_of(root: Path, unit: str) -> Path:

@@ -5,10 +5,14 @@ code uses an attribute of that name. So the answer errs on the side of too many.
 """
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from coursekit.contents import course_files
+
+# Modules, data and pictures. An editor's backup or copy of a module would leak its tasks.
+LIBRARY_FILE = re.compile(r"(\w+/)+(\w+\.py|py\.typed|[^/]+\.(csv|npy|npz|png|jpg))")
 
 
 class Module:
@@ -26,7 +30,8 @@ class Library:
     """The source of `robustlib`. A definition goes by its dotted name, at the place it is made."""
 
     def __init__(self, root: Path) -> None:
-        self.files = course_files(root, ("robustlib",))
+        files = course_files(root, ("robustlib",))
+        self.files = {name: path for name, path in files.items() if LIBRARY_FILE.fullmatch(name)}
         modules = [
             Module(path.read_text(encoding="utf-8"), name)
             for name, path in self.files.items()

@@ -26,14 +26,23 @@ def build_homework(source: Path) -> Path:
             raise CourseError(
                 f"{stray.relative_to(root)} would reach students as it is; move it elsewhere"
             )
-    text = nbformat.writes(master_notebook(source)) + "\n"
-    with scratch_course(root) as scratch:
-        write_file(notebook_path(scratch, "solutions", name), text)
-        nbgrader(scratch, "generate_assignment", name)
-        stripped = notebook_path(scratch, "assignments", name).read_text(encoding="utf-8")
+    [(text, stripped)] = notebook_texts([source])
     write_file(master, text)
     write_file(release, stripped)
     return release
+
+
+def notebook_texts(sources: list[Path]) -> list[tuple[str, str]]:
+    """Return the master notebook and the students' one for each source of one course."""
+    masters = {source.stem: nbformat.writes(master_notebook(source)) + "\n" for source in sources}
+    with scratch_course(sources[0].parent.parent) as scratch:
+        for name, text in masters.items():
+            write_file(notebook_path(scratch, "solutions", name), text)
+        nbgrader(scratch, "generate_assignment", "hw*")
+        return [
+            (text, notebook_path(scratch, "assignments", name).read_text(encoding="utf-8"))
+            for name, text in masters.items()
+        ]
 
 
 def write_file(path: Path, text: str) -> None:

@@ -52,6 +52,16 @@ def homework_sources(root: Path) -> list[Path]:
     return sorted((root / "solutions").glob("hw[0-9][0-9]_*.py"))
 
 
+def find_homework(root: Path, name: str) -> Path:
+    """Return the source of the homework with this number or whole name."""
+    sources = homework_sources(root)
+    found = [source for source in sources if name in (source.stem, source.stem.partition("_")[0])]
+    if len(found) != 1:
+        choices = ", ".join(source.stem for source in found or sources)
+        raise CourseError(f"{name!r} does not name one homework; choose from {choices}")
+    return found[0]
+
+
 def read_cells(source: Path) -> list[Cell]:
     """Split a source into cells, refusing any marker that is not exactly right."""
     chunks: list[tuple[str, list[str]]] = []

@@ -9,11 +9,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import IO
 from zipfile import BadZipFile, ZipFile
 
 from coursekit.errors import CourseError
 from coursekit.lms.entries import Entry, Limit, folder_entries, zip_entries
-from coursekit.lms.owners import claims
+from coursekit.lms.owners import claims, is_from_lms
 
 DOWNLOAD = Limit(megabytes=5000, entries=100_000)
 STUDENT_ZIP = Limit(megabytes=100, entries=2000)
@@ -46,8 +47,15 @@ def read_download(path: Path, unpack_to: Path) -> list[HandIn]:
             leads out of it. Such a fault in one student's own zip is only a note.
     """
     with ExitStack() as stack:
-        found = claims(DOWNLOAD.admit(str(path), _entries(path, stack)))
-        if not found:
+        entries = DOWNLOAD.admit(str(path), _entries(path, stack))
+        files = [entry for entry in entries if entry.open]
+        if len(files) == 1 and (only := files[0]).open and _may_be_download(only):
+            # A lone zip is the download itself, unless it holds one student's work.
+            inner = _zip_entries(stack.enter_context(only.open()), only.parts[-1], stack)
+            contents = DOWNLOAD.admit(only.parts[-1], inner)
+            if sum(not claim.is_stray for claim in claims(contents).values()) > 1:
+                entries = contents
+        if not (found := claims(entries)):
             raise CourseError(f"{path} holds no submissions")
         unpack_to.mkdir(parents=True, exist_ok=True)
         hand_ins = []
@@ -59,15 +67,23 @@ def read_download(path: Path, unpack_to: Path) -> list[HandIn]:
         return hand_ins
 
 
+def _may_be_download(entry: Entry) -> bool:
+    return entry.parts[-1].lower().endswith(".zip") and not any(map(is_from_lms, entry.parts))
+
+
 def _entries(path: Path, stack: ExitStack) -> Iterator[Entry]:
     if path.is_dir():
         return folder_entries(path)
     if not path.is_file():
         raise CourseError(f"there is no file or folder {path}")
+    return _zip_entries(path, str(path), stack)
+
+
+def _zip_entries(file: Path | IO[bytes], name: str, stack: ExitStack) -> Iterator[Entry]:
     try:
-        return zip_entries(stack.enter_context(ZipFile(path)), str(path))
+        return zip_entries(stack.enter_context(ZipFile(file)), name)
     except UNREADABLE:
-        raise CourseError(f"{path} is neither a folder nor a whole zip file") from None
+        raise CourseError(f"{name} is neither a folder nor a whole zip file") from None
 
 
 def _unpack(entries: list[Entry], folder: Path, hand_in: HandIn) -> None:

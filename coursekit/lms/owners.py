@@ -18,6 +18,7 @@ BLACKBOARD = re.compile(
     r"(?P<head>.+?)_(?:attempt|[^\W\d_]+)_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
 )
 HOMEWORK_FOLDER = re.compile(r"(?i)hw\d\d(_[a-z0-9_]+)?")
+MOST_DRAFTS = 3  # a lone folder with more notebooks than this is a class, not a student
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Claim:
 
     entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    is_stray: bool = False
 
 
 def claims(entries: list[Entry]) -> dict[str, Claim]:
@@ -54,6 +56,7 @@ def claims(entries: list[Entry]) -> dict[str, Claim]:
         stem = name.removesuffix(".ipynb")
         claim = found[stem if stem.strip(".") and stem not in found else name]
         claim.entries.append(entry)
+        claim.is_stray = True
         claim.notes.append(f"{name} is in no student's folder, and its name does not say whose.")
     return found
 
@@ -84,7 +87,8 @@ def _unwrapped(entries: list[Entry]) -> list[Entry]:
     }
     if any(is_from_lms(e.parts[0]) for e in beside):
         return entries
-    if len(students) > len(loose) or any(is_from_lms(e.parts[0]) for e in inside):
+    is_class = len(students) > len(loose) or (len(loose) > MOST_DRAFTS and not beside)
+    if is_class or any(is_from_lms(e.parts[0]) for e in inside):
         return _unwrapped(inside + beside)
     return entries
 

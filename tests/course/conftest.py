@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from coursekit.__main__ import main
 from coursekit.workspace import lay_out
 
 
@@ -11,6 +12,22 @@ def course(tmp_path):
     """A fresh working copy, with no gradebook."""
     lay_out(tmp_path / "my course")
     return tmp_path / "my course"
+
+
+@pytest.fixture
+def command(monkeypatch):
+    """Run `course` in a folder, and return its exit status or its one-line complaint."""
+
+    def run(folder, *arguments):
+        monkeypatch.chdir(folder)
+        monkeypatch.setattr(sys, "argv", ["course", *arguments])
+        monkeypatch.setattr(sys, "excepthook", sys.excepthook)  # typer replaces it
+        with pytest.raises(SystemExit) as stop:
+            main()
+        assert "\n" not in str(stop.value.code)
+        return stop.value.code
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -1,28 +1,10 @@
-import sys
 from pathlib import Path
 
 import pytest
 
-from coursekit.__main__ import main
 from coursekit.cli import select
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def command(monkeypatch):
-    """Run `course` in a folder, and return its exit status or its one-line complaint."""
-
-    def run(folder, *arguments):
-        monkeypatch.chdir(folder)
-        monkeypatch.setattr(sys, "argv", ["course", *arguments])
-        monkeypatch.setattr(sys, "excepthook", sys.excepthook)  # typer replaces it
-        with pytest.raises(SystemExit) as stop:
-            main()
-        assert "\n" not in str(stop.value.code)
-        return stop.value.code
-
-    return run
 
 
 def test_without_the_extra_it_says_what_to_install(python):
@@ -30,7 +12,7 @@ def test_without_the_extra_it_says_what_to_install(python):
     assert done.stderr == 'course needs typer. Install it with: pip install "robustlib[course]"\n'
 
 
-@pytest.mark.parametrize("name", ["init", "build", "demo"])
+@pytest.mark.parametrize("name", ["init", "build", "handout", "export", "demo"])
 def test_help(command, capsys, name):
     assert command(ROOT, name, "--help") == 0
     assert f"course {name}" in capsys.readouterr().out

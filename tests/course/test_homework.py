@@ -89,15 +89,38 @@ def test_a_wrong_answer_loses_marks_and_is_told_why(source, task, mistake):
     assert all(told) if mistake.worthless else any(told)
 
 
+def lines_of(*texts):
+    """Return the lines that are long enough to tell something."""
+    return {line.strip() for text in texts for line in text.splitlines() if len(line.strip()) > 20}
+
+
+def secret_lines(source, open_book=True):
+    """Return the telling lines of each answer and hidden test, less those that are given anyway.
+
+    A solution may nest a helper that students also get, as a given cell or as a task's docstring.
+    """
+    public, secrets = [], {}
+    for cell, built in zip(read_cells(source), master(source).cells, strict=True):
+        if cell.role == "task":
+            head, _, solution = built.source.partition("# BEGIN SOLUTION")
+            public.append(head)
+            if open_book or not cell.open_book:
+                secrets[grade_id(built)] = solution
+        elif cell.role == "written" or cell.label == "hidden":
+            secrets[grade_id(built)] = cell.text
+        else:
+            public.append(cell.text)
+    given = "\n".join(public)
+    return {
+        name: {line for line in lines_of(text) if line not in given}
+        for name, text in secrets.items()
+    }
+
+
 @pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
 def test_the_assignment_holds_no_secret(source):
     handed_out = "\n".join(cell.source for cell in released(source).cells)
-    cells = read_cells(source)
-    public = "\n".join(c.text for c in cells if c.role in ("", "given") or c.label == "visible")
-    secrets = [cell.text for cell in cells if cell.role == "written" or cell.label == "hidden"]
-    secrets += [cell.source.partition("BEGIN SOLUTION")[2] for cell in master(source).cells]
-    lines = {line.strip() for secret in secrets for line in secret.splitlines()}
-    lines = {line for line in lines if len(line) > 20 and line not in public}
+    lines = set().union(*secret_lines(source).values())
     assert len(lines) > 50
     assert not [line for line in lines if line in handed_out]
 

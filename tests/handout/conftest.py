@@ -1,0 +1,1 @@
+from tests.course.conftest import command, course, python, snapshot  # noqa: F401

@@ -1,0 +1,1 @@
+from tests.course.conftest import command  # noqa: F401

@@ -2,9 +2,10 @@
 
 import io
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
 from numbers import Integral
 from types import FrameType
 from typing import Any
@@ -20,6 +21,10 @@ class CheckFailed(AssertionError):
     def _render_traceback_(self) -> list[str]:
         """Have IPython show the message alone."""
         return [f"Not yet: {self}"]
+
+
+class RuledOut(AssertionError):
+    """An answer has called a ready-made function."""
 
 
 class Checker:
@@ -38,10 +43,11 @@ class Checker:
 
     def __init__(self, rules_out: Sequence[str]) -> None:
         self.rules_out = tuple(rules_out)
+        self.watch: Callable[[tuple[str, ...]], AbstractContextManager[None]] = refusing_calls
 
     def __call__(self, test: Callable[[], None]) -> None:
         try:
-            with _harmless_output(), _refusing_calls(self.rules_out):
+            with _harmless_output(), self.watch(self.rules_out):
                 test()
         except NotImplementedError:
             raise CheckFailed("This task has no answer.") from None
@@ -82,7 +88,7 @@ def assert_tuple(value: object, *names: str) -> None:
     )
 
 
-class _Excerpt(io.StringIO):
+class Excerpt(io.StringIO):
     """Keeps the start of what is written to it."""
 
     def write(self, text: str) -> int:
@@ -93,7 +99,7 @@ class _Excerpt(io.StringIO):
 @contextmanager
 def _harmless_output() -> Iterator[None]:
     """Show all output on stdout, since nbgrader fails a cell that writes to stderr."""
-    excerpt = _Excerpt()
+    excerpt = Excerpt()
     try:
         with redirect_stdout(excerpt), redirect_stderr(excerpt), warnings.catch_warnings():
             warnings.simplefilter("default")
@@ -106,7 +112,7 @@ def _harmless_output() -> Iterator[None]:
 
 
 @contextmanager
-def _refusing_calls(prefixes: tuple[str, ...]) -> Iterator[None]:
+def refusing_calls(prefixes: tuple[str, ...]) -> Iterator[None]:
     """Watch every call, and fail at the first one that is ruled out."""
     compiled = {prefix.rpartition(".")[2] for prefix in prefixes}  # these may not know their module
     refusals = []
@@ -119,14 +125,18 @@ def _refusing_calls(prefixes: tuple[str, ...]) -> Iterator[None]:
             ruled_out = event == "c_call" and (name := callee.__name__) in compiled
         if ruled_out:
             message = f"Your answer calls {name}, so it earns nothing. Write the steps yourself."
-            refusals.append(AssertionError(message))
+            refusals.append(RuledOut(message))
             raise refusals[0]
 
-    previous = sys.getprofile()
+    previous, previous_in_threads = sys.getprofile(), threading.getprofile()
+    threading.setprofile(watch)
     sys.setprofile(watch)
     try:
         yield
+        if sys.getprofile() is not watch:
+            refusals.append(RuledOut("Your answer switches this check off, so it earns nothing."))
     finally:
         sys.setprofile(previous)
+        threading.setprofile(previous_in_threads)
         if refusals:  # even if the answer caught it
             raise refusals[0]

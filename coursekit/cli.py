@@ -8,6 +8,10 @@ from rich.console import Console
 from rich.table import Table
 
 from coursekit.errors import CourseError
+from coursekit.grading.command import grade
+from coursekit.handout.command import handout
+from coursekit.handout.units import Track, choose_track
+from coursekit.lms.command import export
 from coursekit.workspace import find_root, lay_out
 
 app = typer.Typer(
@@ -23,12 +27,18 @@ console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 @app.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the course.")],
+    track: Annotated[
+        Track | None,
+        typer.Option(case_sensitive=False, help="List only this track's units in units.txt."),
+    ] = None,
 ) -> None:
     """Lay out a working copy of the whole course, solutions included.
 
     If any of its files exists already, nothing is written.
     """
     count = lay_out(folder)
+    if track:
+        choose_track(folder, track)
     console.print(f"Wrote {count} files to {folder}. Run `make lab` there to open the course.")
 
 
@@ -61,7 +71,7 @@ def build(
                 raise CourseError(f"{source.relative_to(root)} did not run cleanly") from None
         console.print(f"Built {built.relative_to(root)}")
         if source in homework and (root / "gradebook.db").exists():
-            console.print(f"To grade with these tests: nbgrader generate_assignment {source.stem}")
+            console.print(f"To regrade with these tests, run `course grade {source.stem}` again.")
 
 
 def select(sources: list[Path], names: list[str]) -> list[Path]:
@@ -78,17 +88,20 @@ def select(sources: list[Path], names: list[str]) -> list[Path]:
 def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put marks and feedback.")],
 ) -> None:
-    """Grade a made-up class of three: right, partly right and blank.
+    """Grade a made-up class: right, partly right, blank, and several messy submissions.
 
-    Writes DIR/grades.csv and a page for each student in DIR/feedback/, unless they exist already.
-    Needs no working copy of the course.
+    Writes DIR/grades.csv, DIR/report.html and a page for each student in DIR/feedback/, unless they
+    exist already. Needs no working copy of the course.
     """
     from coursekit.demo import run_demo
 
-    with console.status("Starting") as status:
-        rows = run_demo(out, status.update)
-    table = Table("", *(row["student"] for row in rows))
-    for column in list(rows[0])[1:]:
-        table.add_row(column, *(row[column] for row in rows))
+    columns = "student", "status", "score"
+    table = Table(*columns)
+    for row in run_demo(out):
+        table.add_row(*(row[column] for column in columns))
     console.print(table)
-    console.print(f"Wrote {out / 'grades.csv'} and the pages in {out / 'feedback'}")
+    console.print(f"See {out / 'report.html'}, {out / 'grades.csv'} and {out / 'feedback'}")
+
+
+for command in handout, grade, export:
+    app.command()(command)

@@ -1,70 +1,78 @@
-"""A small made-up class, graded through stock nbgrader from hand-out to feedback."""
+"""A small made-up class, with the mess that a real one hands in."""
 
 import shutil
-from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
-from nbgrader import utils
-from nbgrader.api import Gradebook
 
 from coursekit.errors import CourseError
+from coursekit.grading.command import run
+from coursekit.grading.installation import require_confinement
+from coursekit.grading.results import OWN, REPORT, SHEET
+from coursekit.grading.settings import Settings
 from coursekit.homework.answers import fill_in, sample_answers
 from coursekit.homework.build import notebook_path, write_file
-from coursekit.marks import cell_marks, grade_id, sheet_row, task_marks, write_sheet
-from coursekit.stock import gradebook_url, nbgrader, scratch_course
-from coursekit.workspace import installed_material, refuse_to_overwrite
+from coursekit.marks import grade_id, role
+from coursekit.workspace import CONFIG, installed_material, refuse_to_overwrite
 
 HOMEWORK = "hw06_ransac"
-STUDENTS = ("right", "partly_right", "blank")
 WRITTEN_ANSWER = "A student's answer would stand here, for a person to mark."
+CRASH = "def exact_trials(*arguments):\n    import os\n\n    os._exit(1)"
 
 
-def run_demo(out: Path, announce: Callable[[str], object]) -> list[dict[str, str]]:
-    """Write `grades.csv` and `feedback/<student>.html` in `out`, and return the sheet's rows."""
-    pages = {student: f"feedback/{student}.html" for student in STUDENTS}
-    refuse_to_overwrite(out, ["grades.csv", *pages.values()])
+def run_demo(out: Path) -> list[dict[str, str]]:
+    """Grade the class into `out`, apart from any real gradebook, and return the sheet's rows."""
     material = installed_material()
     if not notebook_path(material, "solutions", HOMEWORK).is_file():
         raise CourseError(f"the demo needs solutions/{HOMEWORK}, which {material} does not have")
-    (out / "feedback").mkdir(parents=True, exist_ok=True)
-    with scratch_course(material) as scratch:
-        announce("Generating the assignment")
-        shutil.copytree(material / "solutions" / HOMEWORK, scratch / "solutions" / HOMEWORK)
-        nbgrader(scratch, "generate_assignment", HOMEWORK)
-        submit_class(scratch, material / "solutions" / f"{HOMEWORK}.py")
-        announce(f"Grading {len(STUDENTS)} submissions")
-        nbgrader(scratch, "autograde", HOMEWORK)
-        announce("Writing feedback")
-        nbgrader(scratch, "generate_feedback", HOMEWORK)
-        for student, page in pages.items():
-            written = notebook_path(scratch / "feedback", student, HOMEWORK).with_suffix(".html")
-            shutil.copyfile(written, out / page)
-        rows = _sheet(scratch)
-    write_sheet(out / "grades.csv", rows)
-    return rows
+    files = made_up_class(material)
+    pages = [f"feedback/{Path(name).parent}.html" for name in files]
+    refuse_to_overwrite(out, [SHEET, REPORT, OWN, *pages])
+    with TemporaryDirectory(prefix="course-") as name:
+        root, download = Path(name).resolve(), Path(name, "download")
+        shutil.copyfile(material / CONFIG, root / CONFIG)
+        for file, text in files.items():
+            write_file(download / file, text)
+        results = run(material, root, HOMEWORK, download, out, Settings(confined=_can_confine()))
+    shutil.rmtree(out / OWN)
+    return list(results.rows.values())
 
 
-def submit_class(course: Path, source: Path) -> None:
-    """Hand in a notebook for each student. The middle one slips on every second task."""
-    release = notebook_path(course, "assignments", source.stem)
-    samples = sample_answers(source)
-    cells = nbformat.read(release, 4).cells
-    written = [grade_id(cell) for cell in cells if utils.is_solution(cell) and utils.is_grade(cell)]
+def made_up_class(material: Path) -> dict[str, str]:
+    """Return the text of each `student/file`. The partly right one slips on every second task."""
+    release = nbformat.read(notebook_path(material, "assignments", HOMEWORK), 4)
+    samples = sample_answers(material / "solutions" / f"{HOMEWORK}.py")
     right = {task: answers.right for task, answers in samples.items()}
-    right |= dict.fromkeys(written, WRITTEN_ANSWER)
+    right |= {grade_id(cell): WRITTEN_ANSWER for cell in release.cells if role(cell) == "written"}
     slips = {task: samples[task].wrong[0].code for task in list(samples)[1::2]}
-    for student, answers in zip(STUDENTS, (right, right | slips, {}), strict=True):
-        notebook = fill_in(nbformat.read(release, 4), answers)
-        path = notebook_path(course / "submitted", student, source.stem)
-        write_file(path, nbformat.writes(notebook))
+
+    def notebook(answers: dict[str, str]) -> str:
+        return str(nbformat.writes(fill_in(deepcopy(release), answers)))
+
+    # As if pasted into a new notebook: no metadata, no tests, and one answer twice.
+    pasted = [cell for cell in fill_in(deepcopy(release), right).cells if role(cell) != "test"]
+    pasted.append(next(cell for cell in pasted if role(cell) == "task"))
+    new_cell = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
+    bare = nbformat.v4.new_notebook(cells=[new_cell[c.cell_type](c.source) for c in pasted])
+    return {
+        f"right/{HOMEWORK}.ipynb": notebook(right),
+        f"partly_right/{HOMEWORK}.ipynb": notebook(right | slips),
+        f"blank/{HOMEWORK}.ipynb": notebook({}),
+        "rearranged/Untitled.ipynb": "\N{BYTE ORDER MARK}" + nbformat.writes(bare),
+        f"two_copies/{HOMEWORK}.ipynb": notebook({}),
+        f"two_copies/{HOMEWORK} (1).ipynb": notebook(right),
+        f"crashes/{HOMEWORK}.ipynb": notebook(right | {"exact_trials": CRASH}),
+        f"truncated/{HOMEWORK}.ipynb": notebook(right)[:5000],
+        f"pdf/{HOMEWORK}.pdf": "%PDF-1.7\n",
+    }
 
 
-def _sheet(course: Path) -> list[dict[str, str]]:
-    release = nbformat.read(notebook_path(course, "assignments", HOMEWORK), 4)
-    rows = []
-    with Gradebook(gradebook_url(course)) as gradebook:
-        for student in STUDENTS:
-            marks = cell_marks(gradebook.find_submission_notebook(HOMEWORK, HOMEWORK, student))
-            rows.append(sheet_row(student, task_marks(marks, release)))
-    return rows
+def _can_confine() -> bool:
+    """These submissions are our own, so the demo runs even where nothing can be confined."""
+    try:
+        require_confinement()
+    except CourseError:
+        return False
+    return True

@@ -4,7 +4,6 @@ It is built from what may be shown, not by cutting from the graded notebook. Wha
 student is escaped text or a bitmap, and the page loads nothing.
 """
 
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,13 +12,13 @@ from nbconvert.exporters import Exporter
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 from nbgrader import utils
-from nbgrader.api import Gradebook, SubmittedNotebook
+from nbgrader.api import Gradebook
 
+from coursekit.bitmaps import BITMAPS, EMBEDDED_BITMAP
 from coursekit.checker import CheckFailed, title
-from coursekit.marks import Mark, cell_marks, grade_id, task_marks, total
+from coursekit.marks import Mark, Record, grade_id, read_record, task_marks, total
 
 MOST_MESSAGE, MOST_OUTPUT = 400, 5000  # characters
-EMBEDDED_BITMAP = re.compile(r"data:image/(?:png|jpeg);base64,[A-Za-z0-9+/=]+")  # in figures.show
 TEMPLATES = Environment(
     loader=PackageLoader("coursekit"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
@@ -37,20 +36,14 @@ class Block:
     images: list[str] = field(default_factory=list)
 
 
-def feedback_page(notebook: NotebookNode, submission: SubmittedNotebook) -> str:
+def feedback_page(notebook: NotebookNode, record: Record) -> str:
     """Return the HTML for an autograded notebook and its entry in the gradebook."""
-    marks = cell_marks(submission)
-    penalty = submission.late_submission_penalty or 0
-    overall = total(marks.values())
+    overall = total(record.marks.values())
     return TEMPLATES.get_template("feedback.html.j2").render(
-        homework=submission.name,
-        student=submission.student.id,
-        overall=Mark(max((overall.score or 0) - penalty, 0), overall.most),
-        penalty=penalty,
-        marks=marks,
-        tasks=task_marks(marks, notebook),
-        comments={comment.name: comment.comment for comment in submission.comments},
-        blocks=[block for cell in notebook.cells if (block := _block(cell, marks))],
+        vars(record),
+        overall=Mark(max((overall.score or 0) - record.penalty, 0), overall.most),
+        tasks=task_marks(record.marks, notebook),
+        blocks=[block for cell in notebook.cells if (block := _block(cell, record.marks))],
     )
 
 
@@ -58,28 +51,37 @@ def _block(cell: NotebookNode, marks: dict[str, Mark]) -> Block | None:
     name = grade_id(cell)
     if cell.cell_type != "code":
         if name in marks:
-            return Block("written", name, cell.source)
+            typed = cell.metadata.get("typed", cell.source)  # before its tags were broken
+            pictures = map(_bitmaps, cell.get("attachments", {}).values())
+            return Block("written", name, typed, images=[url for urls in pictures for url in urls])
         is_heading = cell.source.startswith("## ")
         return Block("heading", name, cell.source[3:].partition("\n")[0]) if is_heading else None
-    errors = [output for output in cell.outputs if output.output_type == "error"]
-    message = _message(errors[0]) if errors else ""
+    message = error_message(cell)
     if name in marks:  # what an answer prints in a test would give away the test's input
         return Block("test", name, title(name.partition("-")[2]), message)
     is_given = utils.is_locked(cell)
     block = Block("given" if is_given else "code", name, "" if is_given else cell.source, message)
     for output in cell.outputs:
         data = output.get("data", {})
-        if kind := next((kind for kind in ("image/png", "image/jpeg") if kind in data), None):
-            block.images.append(f"data:{kind};base64,{data[kind]}")
-        elif embedded := EMBEDDED_BITMAP.findall(data.get("text/html", "")):
-            block.images += embedded
+        if images := _bitmaps(data):
+            block.images += images
         elif text := output.get("text", data.get("text/plain")):
             block.outputs.append(strip_ansi(text)[:MOST_OUTPUT])
     return block
 
 
-def _message(error: NotebookNode) -> str:
-    """Describe an error without its traceback, which quotes the tests and the library."""
+def _bitmaps(forms: dict[str, str]) -> list[str]:
+    """Return the pictures of an output as data URLs. `figures.show` puts its own in HTML."""
+    plain = [(kind, forms[kind]) for kind in BITMAPS if kind in forms][:1]
+    pictures = plain or EMBEDDED_BITMAP.findall(forms.get("text/html", ""))
+    return [f"data:{kind};base64,{data}" for kind, data in pictures]
+
+
+def error_message(cell: NotebookNode) -> str:
+    """Describe a cell's error, if any, without the traceback, which quotes tests and solutions."""
+    error = next((output for output in cell.outputs if output.output_type == "error"), None)
+    if error is None:
+        return ""
     if error.ename == "NotImplementedError":
         return "A task that this cell needs has no answer."
     if error.ename in ("KeyboardInterrupt", "CellTimeoutError"):
@@ -100,7 +102,5 @@ class FeedbackExporter(Exporter):
         """Return the page, and the resources that say whose it is."""
         where = resources["nbgrader"]
         with Gradebook(where["db_url"]) as gradebook:
-            submission = gradebook.find_submission_notebook(
-                where["notebook"], where["assignment"], where["student"]
-            )
-            return feedback_page(nb, submission), self._init_resources(resources)
+            record = read_record(gradebook, where["assignment"], where["student"])
+        return feedback_page(nb, record), self._init_resources(resources)

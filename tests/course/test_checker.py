@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coursekit.checker import MOST_OUTPUT, Checker, CheckFailed, _Excerpt
+from coursekit.checker import MOST_OUTPUT, Checker, CheckFailed, Excerpt
 
 checker = Checker(rules_out=["statistics.median"])
 
@@ -38,6 +38,6 @@ def test_an_error_in_the_answer_keeps_its_traceback():
 @given(st.lists(st.integers(0, MOST_OUTPUT)))
 def test_an_excerpt_is_the_start_of_what_was_written(lengths):
     texts = [str(index % 10) * length for index, length in enumerate(lengths)]
-    excerpt = _Excerpt()
+    excerpt = Excerpt()
     assert [excerpt.write(text) for text in texts] == lengths
     assert excerpt.getvalue() == "".join(texts)[:MOST_OUTPUT]

@@ -1,0 +1,160 @@
+"""Grading a class. Papers run elsewhere; this process alone writes marks, a student at a time."""
+
+import shutil
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager, ExitStack, closing
+from dataclasses import dataclass
+from hashlib import file_digest, sha256
+from pathlib import Path
+
+from coursekit.errors import CourseError
+from coursekit.grading.archive import Archive
+from coursekit.grading.cells import Ungradable, encodable
+from coursekit.grading.exam import Exam
+from coursekit.grading.gradebook import Register
+from coursekit.grading.names import file_names, folder_name
+from coursekit.grading.paper import Paper, prepare
+from coursekit.grading.results import Results
+from coursekit.grading.runners import Runner
+from coursekit.lms.intake import HandIn, read_download
+from coursekit.marks import grade_id, task_of
+
+OpenRunner = Callable[[int], AbstractContextManager[Runner]]  # given the number of papers
+Progress = Callable[[int, int], object]  # given the students done, and all
+
+
+@dataclass
+class Entry:
+    """One student of the download."""
+
+    hand_in: HandIn
+    archive: Archive
+    fingerprint: str
+
+
+def grade_class(
+    root: Path,
+    exam: Exam,
+    submissions: Path,
+    out: Path,
+    open_runner: OpenRunner,
+    progress: Progress,
+    *,
+    force: bool = False,
+) -> Results:
+    """Grade a download into `out` and the course at `root`, running only what has changed."""
+    if out.resolve().is_relative_to(submissions.resolve()):
+        raise CourseError(f"{out} lies inside {submissions}; put the marks somewhere else")
+    results = Results(out, exam)
+    with ExitStack() as stack:
+        stack.callback(shutil.rmtree, results.unpacked, ignore_errors=True)
+        hand_ins = [
+            HandIn(encodable(found.student), found.files, list(map(encodable, found.notes)))
+            for found in read_download(submissions, results.unpacked)
+        ]
+        names = file_names([hand_in.student for hand_in in hand_ins])
+        kept, fresh = list[Entry](), list[Entry]()
+        for hand_in in hand_ins:
+            folder = folder_name(hand_in.student, names[hand_in.student])
+            if folder != hand_in.student:
+                hand_in.notes.append(f"Formgrader cannot open this id; see autograded/{folder}.")
+            entry = Entry(hand_in, Archive(root, folder, exam.name), _fingerprint(hand_in, exam))
+            (kept if not force and entry.archive.holds(entry.fingerprint) else fresh).append(entry)
+        runner = stack.enter_context(open_runner(len(fresh))) if fresh else None
+        results.begin(names)
+        register = stack.enter_context(closing(Register(root, exam)))
+        batch = Batch(exam, register, results, lambda: progress(len(results.rows), len(names)))
+        for entry in fresh:
+            register.void(entry.hand_in.student)
+        register.commit()
+        for entry in kept:
+            batch.publish(entry, entry.archive.load())
+        if runner:
+            batch.run(fresh, runner)
+        results.finish(sorted(register.students() - names.keys()))
+    return results
+
+
+def _fingerprint(hand_in: HandIn, exam: Exam) -> str:
+    parts = []
+    for file in hand_in.files:
+        with file.open("rb") as opened:
+            parts.append((file.name, file_digest(opened, "sha256").hexdigest()))
+    return sha256(ascii([exam.digest, sorted(parts)]).encode()).hexdigest()
+
+
+@dataclass
+class Batch:
+    """Writes each student's notebook, then their marks, then their page, so a kill loses none."""
+
+    exam: Exam
+    register: Register
+    results: Results
+    advance: Callable[[], object]
+
+    def run(self, entries: list[Entry], runner: Runner) -> None:
+        """Keep the runner busy, with only a few papers in memory."""
+        running: dict[Future[Paper], Entry] = {}
+        waiting = entries[::-1]
+        self.advance()
+        while waiting or running:
+            if waiting and len(running) < 2 * runner.width:
+                entry = waiting.pop()
+                try:
+                    running[runner.submit(prepare(entry.hand_in.files, self.exam))] = entry
+                except Exception as error:
+                    self._give_up(entry, error)
+                continue
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                entry = running.pop(future)
+                if failure := future.exception():
+                    self._give_up(entry, failure)
+                else:
+                    self._store(entry, future.result())
+
+    def publish(self, entry: Entry, paper: Paper | None) -> None:
+        """Give out the marks of a paper that is in the archive."""
+        assert paper is not None
+        student = entry.hand_in.student
+        self.register.save(student, paper.notebook)
+        self.register.enter(student, entry.archive.entries_set_aside())
+        self.register.commit()
+        entry.archive.set_aside.unlink(missing_ok=True)
+        self.results.add(paper, self.register.record(student), entry.hand_in.notes)
+        self.advance()
+
+    def _store(self, entry: Entry, paper: Paper) -> None:
+        student = entry.hand_in.student
+        manual = self.register.manual_entries(student) or entry.archive.entries_set_aside()
+        if marked := manual.get("grade"):
+            before, now = _answers(entry.archive.load()), _answers(paper)
+            changed = [
+                name for name in marked if before.get(task_of(name)) != now.get(task_of(name))
+            ]
+            flags = {name: {"needs_manual_grade": True} for name in changed}
+            self.register.enter(student, {"grade": flags})
+            self.register.commit()
+            paper.concerns += [
+                f"{name} keeps a manual mark from another version." for name in changed
+            ]
+        entry.archive.store(paper, entry.fingerprint, self.exam.master)
+        self.publish(entry, paper)
+
+    def _give_up(self, entry: Entry, error: BaseException) -> None:
+        """Leave one student without a score. Only a fault that is not theirs stops the batch."""
+        if isinstance(error, CourseError):
+            raise error
+        if not isinstance(error, Ungradable):
+            error = Ungradable("grader failed", f"Grading stopped with {error!r:.300}.")
+        student = entry.hand_in.student
+        entry.archive.withdraw(self.register.manual_entries(student))
+        self.register.remove(student)
+        self.register.commit()
+        self.results.add_ungradable(student, error, entry.hand_in.notes)
+        self.advance()
+
+
+def _answers(paper: Paper | None) -> dict[str, str]:
+    cells = paper.notebook.cells if paper else []
+    return {grade_id(cell): cell.metadata.get("typed", cell.source) for cell in cells}

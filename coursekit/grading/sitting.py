@@ -1,0 +1,105 @@
+"""Taking one notebook through its cells, so that a disaster costs no more than its own cell."""
+
+from collections.abc import Callable
+from typing import Any
+
+from nbformat import NotebookNode, from_dict
+
+from coursekit.grading.cells import Ungradable
+from coursekit.grading.desk import Desk
+from coursekit.grading.outcome import Outcome
+from coursekit.grading.paper import Paper
+from coursekit.grading.watchdog import TIME
+from coursekit.marks import grade_id, role, task_of
+
+SECOND_CHANCE = 0.1  # of the time limit, for what follows an endless loop in the same task
+MOST_LIMITS, MOST_RESTARTS = 30, 100  # for a whole notebook
+MOST_PICTURES = 20 << 20  # characters in a whole notebook
+
+
+class Sitting:
+    """Runs a paper's cells in order. If its process dies, a new one replays those that ended."""
+
+    def __init__(self, paper: Paper, desk: Desk, seconds: float, begin: Callable[[], None]) -> None:
+        self.paper, self.desk, self.seconds, self.begin = paper, desk, seconds, begin
+        self.history: list[tuple[str, ...]] = []
+        self.is_alive = False
+        self.overran: set[str] = set()
+        self.charged, self.starts, self.room = 0.0, 0, MOST_PICTURES
+
+    def run(self) -> None:
+        """Fill in the notebook's outputs, and add to the paper's repairs and concerns."""
+        cells = [cell for cell in self.paper.notebook.cells if cell.cell_type == "code"]
+        tests = [number for number, cell in enumerate(cells) if role(cell) == "test"]
+        too_early = []
+        for number, cell in enumerate(cells):
+            if role(cell) == "test":
+                outcome = self._test(cell)
+                if outcome.error and outcome.error[0] == "NameError":
+                    too_early.append((number, cell))
+            else:
+                outcome = self._cell(cell, is_unmarked=number > max(tests, default=-1))
+            self._record(number, cell, outcome)
+        for number, cell in too_early:
+            if not (outcome := self._test(cell)).error:
+                self._record(number, cell, outcome)
+                note = f"Tested {task_of(grade_id(cell))} last, as it needs a later cell."
+                self.paper.repairs.append(note)
+
+    def _test(self, cell: NotebookNode) -> Outcome:
+        task = task_of(grade_id(cell))
+        return self._attempt(task, task in self.overran, "test", cell.source)
+
+    def _cell(self, cell: NotebookNode, *, is_unmarked: bool) -> Outcome:
+        order = "given" if role(cell) == "given" else "run", cell.source
+        is_suspect = not role(cell) and ("" in self.overran or (is_unmarked and bool(self.overran)))
+        outcome = self._attempt("", is_suspect, *order)
+        is_spoilt = outcome.is_fatal and order[0] == "run"
+        self.history.append(("ask", "define", cell.source) if is_spoilt else order)
+        return outcome
+
+    def _attempt(self, task: str, is_suspect: bool, *order: str) -> Outcome:
+        while not self.is_alive:
+            self._restart()
+        outcome = self._step(self.seconds * (SECOND_CHANCE if is_suspect else 1), *order)
+        if outcome.error == ("Limit", TIME):
+            self.overran.add(task)
+        return outcome
+
+    def _restart(self) -> None:
+        self.starts += 1
+        self.begin()
+        self.is_alive = True
+        for order in self.history:
+            if self._step(self.seconds, *order).is_fatal:
+                if order[0] != "given":
+                    self.history.remove(order)
+                return
+
+    def _step(self, seconds: float, *order: Any) -> Outcome:
+        if self.charged > MOST_LIMITS * self.seconds or self.starts > MOST_RESTARTS:
+            raise Ungradable("never finishes", "Too many of its cells hang, or end Python.")
+        outcome, charged = self.desk.step(seconds, *order)
+        self.charged += charged
+        self.is_alive = not outcome.is_fatal
+        return outcome
+
+    def _record(self, number: int, cell: NotebookNode, outcome: Outcome) -> None:
+        outputs: list[dict[str, Any]] = []
+        for kind, content in outcome.outputs:
+            if kind == "text/plain":
+                outputs.append({"output_type": "stream", "name": "stdout", "text": content})
+            elif len(content) <= self.room:
+                self.room -= len(content)
+                picture = {"data": {kind: content}, "metadata": {}}
+                outputs.append({"output_type": "display_data", **picture})
+        if outcome.error:
+            name, message = outcome.error
+            error = {"ename": name, "evalue": message, "traceback": [f"{name}: {message}"]}
+            outputs.append({"output_type": "error", **error})
+            where = task_of(grade_id(cell)) or "an unmarked cell"
+            if outcome.is_fatal:
+                self.paper.concerns.append(f"In {where}: {message}")
+            if outcome.is_rescued:
+                self.paper.repairs.append(f"Ran the definitions after a {name} in {where}.")
+        cell.update(outputs=from_dict(outputs), execution_count=number + 1)

@@ -1,0 +1,68 @@
+"""What one end of the wire remembers between messages."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+# All that can be done to an object across the wire. Comparison and arithmetic are left out, so
+# that no answer can claim to equal everything.
+OPERATIONS = ("__call__", "__getitem__", "__iter__", "__len__", "__next__")
+
+
+@dataclass
+class Ledger:
+    """The objects that stayed at home, those that stand for the other end's, and generators."""
+
+    is_examiner: bool
+    variables: dict[str, Any]  # the notebook's
+    request: Callable[..., Any]
+    lent: list[Any] = field(default_factory=list)
+    borrowed: dict[int, tuple[int, Any]] = field(default_factory=dict)  # by `id`
+    generators: list[np.random.Generator] = field(default_factory=list)
+
+    def lend(self, value: object) -> int:
+        """Return a handle by which the other end can name a value."""
+        self.lent.append(value)
+        return len(self.lent) - 1
+
+    def borrow(self, handle: int, value: Any) -> Any:
+        """Note that a value stands for the other end's `handle`, and return it."""
+        self.borrowed[id(value)] = handle, value
+        return value
+
+    def stand_in(self, handle: int, name: str, operations: list[str]) -> Any:
+        """Return an object that passes these operations on to the other end."""
+        offered = [operation for operation in OPERATIONS if operation in operations]
+        attributes = [] if self.is_examiner else ["__getattr__"]
+        value = _stand_in_class(name, *offered, *attributes)()
+        value._request, value._handle = self.request, handle
+        return self.borrow(handle, value)
+
+    def generator_states(self) -> list[tuple[int, int, int]]:
+        """Return how far each shared generator has got."""
+        states = (generator.bit_generator.state for generator in self.generators)
+        return [(s["state"]["state"], s["has_uint32"], s["uinteger"]) for s in states]
+
+    def advance_generators(self, states: list[tuple[int, int, int]]) -> None:
+        """Catch up with the other end's draws. The stream itself cannot be changed from there."""
+        for generator, (position, has_spare, spare) in zip(self.generators, states, strict=False):
+            state = dict(generator.bit_generator.state)
+            state["state"]["state"] = position
+            generator.bit_generator.state = state | {"has_uint32": has_spare, "uinteger": spare}
+
+
+@lru_cache(maxsize=256)
+def _stand_in_class(name: str, *operations: str) -> type:
+    def forwarder(operation: str) -> Callable[..., Any]:
+        def forward(self: Any, /, *arguments: Any, **options: Any) -> Any:
+            if operation == "__getattr__" and arguments[0].startswith("_"):
+                raise AttributeError(arguments[0])
+            return self._request(self._handle, operation, arguments, options)
+
+        return forward
+
+    members = {operation: forwarder(operation) for operation in operations}
+    return type(name, (), members | {"__name__": name})

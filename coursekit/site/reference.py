@@ -1,0 +1,85 @@
+"""A Sphinx extension that writes the API reference, a page for each topic, from the docstrings."""
+
+import inspect
+import pkgutil
+import re
+from importlib import import_module
+from typing import Any, get_origin
+
+from sphinx.application import Sphinx
+
+from coursekit.site.assets import TEMPLATES
+
+LIBRARY = "robustlib"
+INTERNAL = {"kernels"}
+TOPICS = {  # in course order: a page's title, and the parts of the library that it covers
+    "Models": ("models", "model"),
+    "Regression": ("regression", "norms"),
+    "Rotations": ("rotations",),
+    "M-estimators": ("robust",),
+    "RANSAC": ("consensus",),
+    "Hough transform": ("hough",),
+    "Registration": ("registration",),
+    "Images": ("images",),
+    "Errors": ("errors",),
+    "Data sets": ("datasets",),
+    "Figures": ("figures",),
+}
+MARKUP = re.compile(r"`[^`]*`|([|*\\]|_\b)")
+
+
+def setup(app: Sphinx) -> None:
+    """Register the extension."""
+    app.setup_extension("sphinx.ext.napoleon")
+    app.connect("builder-inited", write_reference)
+    app.connect("autodoc-process-docstring", keep_as_text, priority=100)  # before napoleon
+
+
+def write_reference(app: Sphinx) -> None:
+    """Add the reference's pages to Sphinx's sources."""
+    titles = {part: title for title, parts in TOPICS.items() for part in parts}
+    topics: dict[str, list[dict[str, str]]] = {title: [] for title in TOPICS}
+    for member, module in public_members().items():
+        part = member.__module__.removeprefix(f"{LIBRARY}.").partition(".")[0]
+        kind = "class" if inspect.isclass(member) else "function"
+        entry = {"kind": kind, "module": module, "name": member.__name__}
+        topics.setdefault(titles.get(part, part.capitalize()), []).append(entry)
+
+    pages = {title.lower().replace(" ", "-"): title for title in topics if topics[title]}
+    folder = app.srcdir / "api"
+    folder.mkdir()
+    index = TEMPLATES.get_template("reference.rst.j2").render(pages=pages, topics=topics)
+    (folder / "index.rst").write_text(index, encoding="utf-8")
+    for page, title in pages.items():
+        parts = [f"{LIBRARY}.{part}" for part in TOPICS.get(title, ())]
+        text = TEMPLATES.get_template("topic.rst.j2").render(
+            title=title, parts=parts, entries=topics[title]
+        )
+        (folder / f"{page}.rst").write_text(text, encoding="utf-8")
+
+
+def public_members() -> dict[Any, str]:
+    """Map each exported function and class, and each kind of result, to its shortest import."""
+    library = import_module(LIBRARY)
+    parts = [part.name for part in pkgutil.iter_modules(library.__path__) if part.ispkg]
+    members: dict[Any, str] = {}
+    for package in library, *(import_module(f"{LIBRARY}.{p}") for p in parts if p not in INTERNAL):
+        for name in getattr(package, "__all__", []):
+            if inspect.isclass(member := getattr(package, name)) or inspect.isfunction(member):
+                members.setdefault(member, package.__name__)
+    for function in list(filter(inspect.isfunction, members)):
+        returned = function.__annotations__.get("return")
+        for result in get_origin(returned) or returned, *getattr(returned, "__args__", ()):
+            result = get_origin(result) or result
+            if inspect.isclass(result) and result.__module__.startswith(f"{LIBRARY}."):
+                members.setdefault(result, result.__module__)
+    return members
+
+
+def keep_as_text(*event: Any) -> None:
+    """Escape a docstring's prose, in which |x| and a * b are maths and not reStructuredText."""
+    lines, in_example = event[-1], False
+    for number, line in enumerate(lines):
+        in_example = line.lstrip().startswith(">>>") or (in_example and bool(line.strip()))
+        if not in_example:
+            lines[number] = MARKUP.sub(lambda found: "\\" * bool(found[1]) + found[0], line)

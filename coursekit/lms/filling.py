@@ -37,7 +37,7 @@ def fill(layout: Layout, column: Column, totals: dict[str, Total]) -> Filled:
         if not total.marked:
             remarks["Not filled in, since the submission is not graded"].append(student)
         elif total.marked < total.cells:
-            remarks["Not filled in, since an answer is still to be marked"].append(student)
+            remarks["Not filled in, since a part is still to be marked"].append(student)
         elif old.lower() in EXCUSED:
             remarks["Not filled in, since the sheet excuses them"].append(student)
         else:
@@ -78,9 +78,9 @@ def _pair_up(
             owners[min(indices)] = student
     for index, person in enumerate(people):
         if index not in claims:
-            remarks["Not matched: in the sheet, but with no marks in the gradebook"].append(
-                f"{person.name} ({person.number or person.logins[0]})"
-            )
+            remarks[
+                "Not matched: in the sheet, but no marks (nothing handed in, or not gradable)"
+            ].append(f"{person.name} ({person.number or person.logins[0]})")
     return [(people[index], owners[index]) for index in sorted(owners)]
 
 

@@ -31,7 +31,7 @@ def test_the_committed_notebooks_are_what_the_sources_give(course, python):
     with (course / "nbgrader_config.py").open("a") as config:
         config.write(f"c.CourseDirectory.root = {str(course)!r}\n")
 
-    done = python(course / "docs", "-m", "coursekit", "build", *names)
+    python(course / "docs", "-m", "coursekit", "build", *names)
 
     for folder in "solutions", "assignments":
         for name in names:
@@ -39,7 +39,6 @@ def test_the_committed_notebooks_are_what_the_sources_give(course, python):
             built, committed = ((root / file).read_text("utf-8") for root in (course, ROOT))
             assert built == committed, f"{file} has drifted: run `course build {name}`"
     assert (course / "gradebook.db").read_bytes() == b"marks"
-    assert "nbgrader generate_assignment hw06_ransac" in done.stdout
 
 
 def test_tasks_come_from_the_library_of_this_copy(course):

@@ -113,9 +113,13 @@ def test_it_holds_no_withheld_solution_and_no_hidden_test(week, snapshot):
                 elsewhere += lines[node.lineno - 1 : node.end_lineno]
     public = lines_of(*elsewhere)
     for source in SOURCES:
-        for cell, secret in secret_lines(source, open_book=False).items():
-            for name, lines in files.items() if cell not in past else []:
-                assert not secret & lines - public, f"{name} leaks {cell} of {source.stem}"
+        secrets, everything = secret_lines(source, open_book=False), secret_lines(source)
+        taught = set().union(*(everything[cell] for cell in everything.keys() - secrets.keys()))
+        for cell in secrets.keys() - past:
+            secret = secrets[cell] - taught
+            for name, lines in files.items():
+                assert not secret & (lines - public), f"{name} leaks {cell} of {source.stem}"
+                assert len(secret & lines) <= len(secret) / 2, f"{cell} can be copied from {name}"
 
 
 def test_its_lectures_run_and_its_homework_can_be_solved(week, tmp_path):

@@ -87,7 +87,7 @@ def test_the_command_fills_a_new_file_and_accounts_for_everyone(command, root, t
         "still to be marked (1):\n  müllerzoë_43",
         "not graded (1):\n  okoropat_44",
         "not in the sheet (1):\n  =1+1",
-        "no marks in the gradebook (1):\n  Silva, Rui (45)",
+        "or not gradable) (1):\n  Silva, Rui (45)",
     ]:
         assert words in said
     assert "exists already" in command(root, *arguments)

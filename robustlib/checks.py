@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
-from robustlib.model import ModelFamily, family_name
+from robustlib.model import Model, ModelFamily, family_name
 
 REAL, INTEGRAL = (float, int, Real), (int, Integral)  # the concrete types are quicker to test
 Widths = dict[str, tuple[int, ...]]  # for each array, the widths that it may have; () for any
@@ -38,6 +38,13 @@ def count(name: str, value: int, *, least: int = 1) -> None:
     """Require a whole number."""
     if not (isinstance(value, INTEGRAL) and value >= least):
         raise ValueError(f"{name} must be an integer of at least {least}, not {value!r}")
+
+
+def limit(name: str, value: float) -> int:
+    """Require a whole number from 1 up, which may be written as a float, such as 1e4."""
+    number: Any = int(value) if isinstance(value, REAL) and float(value).is_integer() else value
+    count(name, number)
+    return int(number)
 
 
 def numbers(name: str, values: ArrayLike) -> Floats:
@@ -65,6 +72,14 @@ def shaped(name: str, values: ArrayLike, *shape: int) -> Floats:
     array = numbers(name, values)
     if array.shape != shape:
         raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
+    return array
+
+
+def vector(name: str, values: ArrayLike) -> Floats:
+    """Require an array with one axis."""
+    array = numbers(name, values)
+    if array.ndim != 1:
+        raise ValueError(f"{name} must have shape (n,), not {array.shape}")
     return array
 
 
@@ -134,6 +149,33 @@ def sample_size(family: ModelFamily[Any], arrays: Sequence[Floats]) -> int:
     return int(size)
 
 
+def residuals(model: Model, arrays: Sequence[Floats]) -> Floats:
+    """Return a model's residuals, and require one for each row."""
+    distances = np.asarray(model.residuals(*arrays), dtype=np.float64)
+    if distances.shape != arrays[0].shape[:1]:
+        raise ValueError(
+            f"{type(model).__name__}.residuals must return one distance a row, "
+            f"of shape {arrays[0].shape[:1]}, not {distances.shape}"
+        )
+    return distances
+
+
+def loss(value: object) -> None:
+    """Require a loss, as opposed to its class or its name."""
+    if isinstance(value, type) or not hasattr(value, "weights"):
+        raise TypeError(f"loss must be an object with `weights`, such as Tukey(), not {value!r}")
+
+
+def row_weights(weights: ArrayLike | None, length: int, name: str = "weights") -> Floats:
+    """Require a weight of at least 0 for each row. By default they are all 1."""
+    if weights is None:
+        return np.ones(length)
+    weights = shaped(name, weights, length)
+    if weights[row := weights.argmin()] < 0:
+        raise ValueError(f"{name} must not be negative, but row {row} is {weights[row]}")
+    return weights
+
+
 def weighted_data(
     family: ModelFamily[Any], arrays: Sequence[ArrayLike], weights: ArrayLike | None
 ) -> tuple[Floats, ...]:
@@ -142,10 +184,7 @@ def weighted_data(
     sample_size(family, checked)
     if weights is None:
         return *checked, np.ones(len(checked[0]))
-    weights = shaped("weights", weights, len(checked[0]))
-    if weights.min() < 0:
-        row = weights.argmin()
-        raise ValueError(f"weights must not be negative, but row {row} is {weights[row]}")
+    weights = row_weights(weights, len(checked[0]))
     used = weights > 0
     kept = [array[used] for array in checked]
     try:

@@ -6,8 +6,8 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
+from robustlib import checks
 from robustlib.arrays import Floats
-from robustlib.regression import inputs
 
 
 def lp_norm(x: Floats, p: float) -> float:
@@ -38,4 +38,4 @@ def norm(x: ArrayLike, p: float = 2) -> float:
     """
     if not (isinstance(p, Real) and p >= 0):
         raise ValueError(f"p must be a number from 0 to infinity, not {p!r}")
-    return lp_norm(inputs.vector("x", x), float(p))
+    return lp_norm(checks.vector("x", x), float(p))

@@ -42,7 +42,7 @@ def ransac_many(
     """
     arrays = checks.data(family, data)
     if max_models is not None:
-        checks.count("max_models", max_models)
+        max_models = checks.limit("max_models", max_models)
     if scores is not None:
         scores = checks.shaped("scores", scores, len(arrays[0]))
     rng = np.random.default_rng(rng)

@@ -117,9 +117,9 @@ def ransac(
     sample_size = checks.sample_size(family, arrays)
     checks.positive("threshold", threshold)
     checks.probability("confidence", confidence)
-    checks.count("max_trials", max_trials)
+    max_trials = checks.limit("max_trials", max_trials)
     if min_inliers is not None:
-        checks.count("min_inliers", min_inliers)
+        min_inliers = checks.limit("min_inliers", min_inliers)
     count, rng, threshold = len(arrays[0]), np.random.default_rng(rng), float(threshold)
     if scores is not None:
         scores = checks.shaped("scores", scores, count)

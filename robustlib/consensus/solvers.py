@@ -13,10 +13,10 @@ from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
-from robustlib import kernels
+from robustlib import checks, kernels
 from robustlib.arrays import Floats, Indices
 from robustlib.errors import FitError
-from robustlib.model import ModelFamily, ModelT, family_name
+from robustlib.model import ModelFamily, ModelT
 from robustlib.models.circle import Circle
 from robustlib.models.homography import Homography
 from robustlib.models.hyperplanes import Line, Plane
@@ -116,13 +116,7 @@ class PlainSolver(Solver[ModelT]):
                 yield index, self.family.fit(*(array[sample] for array in self.data))
 
     def squared_errors(self, guess: ModelT) -> Floats:
-        residuals = np.asarray(guess.residuals(*self.data), dtype=np.float64)
-        if residuals.shape != self.data[0].shape[:1]:
-            raise ValueError(
-                f"{family_name(self.family)}.residuals must return one distance a row, "
-                f"of shape {self.data[0].shape[:1]}, not {residuals.shape}"
-            )
-        return np.square(residuals / self.threshold)
+        return np.square(checks.residuals(guess, self.data) / self.threshold)
 
     def refit(self, guess: ModelT, cutoff: float) -> ModelT:
         weights = kernels.scoring.tukey_weights(self.squared_errors(guess), cutoff)

@@ -58,7 +58,7 @@ def textbook_ransac(
     arrays = checks.data(family, data)
     sample_size = checks.sample_size(family, arrays)
     checks.positive("threshold", threshold)
-    checks.count("trials", trials)
+    trials = checks.limit("trials", trials)
     steps: list[Trial[ModelT]] = []
     numbers = iter(range(1, trials + 1))
 

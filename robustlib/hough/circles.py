@@ -22,11 +22,7 @@ Bytes: TypeAlias = NDArray[np.uint8]
 
 LEAST_RADIUS = 3  # any smaller blob of pixels is as round as a circle
 MAX_RADII = 10_000
-FIT_BANDS = (
-    2.0,
-    1.5,
-    1.0,
-)  # tolerances to either side of the outline, narrowing as the fit improves
+FIT_BANDS = (2.0, 1.5, 1.0)  # tolerances to either side of the outline, narrowing with each fit
 
 
 def hough_circles(
@@ -50,8 +46,6 @@ def hough_circles(
     >>> peak.model.center.round(), round(peak.model.radius), peak.votes
     (array([50., 25.]), 12, 1.0)
     """
-    from robustlib.kernels import hough as voting
-
     mask = edge_map(edges)
     radii = checked_radii(radii)
     checks.probability("min_share", min_share, allow_one=True)
@@ -65,7 +59,7 @@ def hough_circles(
         if share >= min_share:
             share, _ = credible_share(pixels, circle, tried)  # of the pixels that are left
         if share >= min_share:
-            voting.claim_circle(pixels, circle)
+            kernels.hough.claim_circle(pixels, circle)
             peaks.append(Peak(Circle(circle[:2], circle[2]), share))
     return best_first(peaks)
 
@@ -82,27 +76,25 @@ def checked_radii(radii: ArrayLike) -> Floats:
 
 def center_peaks(pixels: Bytes, radii: Floats, min_share: float) -> Floats:
     """Return the (x, y, radius) of the peaks at every radius."""
-    from robustlib.kernels import hough as voting
-
-    margin = math.ceil(1.5 * radii[-1] + voting.FLANK * voting.tolerance(radii[-1])) + 2
+    margin = (
+        math.ceil(1.5 * radii[-1] + kernels.hough.FLANK * kernels.hough.tolerance(radii[-1])) + 2
+    )
     require_room(math.prod(side + 2.0 * margin for side in pixels.shape), "use smaller radii")
     inside, near = np.pad(np.ones_like(pixels), margin), np.pad(pixels, margin)
     peaks, spread = [], 0
     for radius in radii:
-        while spread < round(voting.tolerance(radius)):  # thicken the edges by a pixel
+        while spread < round(kernels.hough.tolerance(radius)):  # thicken the edges by a pixel
             near[1:-1, 1:-1] |= near[:-2, 1:-1] | near[2:, 1:-1] | near[1:-1, :-2] | near[1:-1, 2:]
             near &= inside
             spread += 1
-        peaks.append(voting.circle_peaks(near, inside, margin, radius, min_share))
+        peaks.append(kernels.hough.circle_peaks(near, inside, margin, radius, min_share))
     return np.concatenate(peaks)
 
 
 def fit_outline(pixels: Bytes, circle: Floats) -> Floats:
     """Fit (x, y, radius) to the edge pixels near it."""
-    from robustlib.kernels import hough as voting
-
     for band in FIT_BANDS:
-        columns = voting.outline_pixels(pixels, circle, band)
+        columns = kernels.hough.outline_pixels(pixels, circle, band)
         fitted = kernels.load("circle").least_squares(circle, columns, np.ones(columns.shape[1]))
         if not 0.5 < fitted[2] / circle[2] < 2:  # a straight edge has led it away
             break
@@ -115,9 +107,7 @@ def credible_share(pixels: Bytes, circle: Floats, tried: int) -> tuple[float, fl
 
     Both are 0 if the clutter around the circle could give such a share by chance.
     """
-    from robustlib.kernels import hough as voting
-
-    share, hits, arcs, clutter = voting.inspect_circle(pixels, circle)
+    share, hits, arcs, clutter = kernels.hough.inspect_circle(pixels, circle)
     # Edges come in curves, so two neighbouring arcs count as one piece of evidence.
     luck = log_binomial_tail(hits // 2, arcs // 2, clutter)
     return (share, share * (1 - clutter)) if luck < -math.log(tried) else (0.0, 0.0)

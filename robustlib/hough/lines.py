@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustlib import checks
+from robustlib import checks, kernels
 from robustlib.arrays import Floats, Mask
 from robustlib.hough.grids import edge_map, polar_grid
 from robustlib.hough.peak import Peak, best_first
@@ -44,7 +44,7 @@ def hough_lines(
     [1. 0.] -25 40
     """
     mask = edge_map(edges)
-    checks.count("min_votes", min_votes)
+    min_votes = checks.limit("min_votes", min_votes)
     grid = polar_grid(mask.shape, angle_step, offset_step)
     peaks, misses = [], 0
     for normal, offset, votes in fullest_lines(mask, *grid):
@@ -60,20 +60,20 @@ def fullest_lines(
     mask: Mask, angles: Floats, offsets: Floats
 ) -> Iterator[tuple[tuple[float, float], float, int]]:
     """Yield the normal, offset and votes of line after line, marking their pixels in the mask."""
-    from robustlib.kernels import hough as kernels
-
     pixels, step = mask.view(np.uint8), offsets[1] - offsets[0]
-    voters = kernels.coordinates(np.flatnonzero(mask), mask.shape[1])
+    voters = kernels.hough.coordinates(np.flatnonzero(mask), mask.shape[1])
     votes = np.zeros((len(angles), len(offsets)), np.int32)
     for start in range(0, len(angles), ANGLES_AT_ONCE):
         rows = slice(start, start + ANGLES_AT_ONCE)
-        kernels.vote(votes[rows], voters, angles[rows], step)
+        kernels.hough.vote(votes[rows], voters, angles[rows], step)
 
     # From here on, `voters[:, :claimed]` lists the pixels whose votes are to be withdrawn.
     claimed, withdrawn, ceilings = 0, np.zeros(len(angles), np.intp), votes.max(axis=1)
     while claimed < voters.shape[1]:
-        row, column = kernels.fullest_bin(votes, ceilings, withdrawn, voters, claimed, angles, step)
-        normal, offset, count, claimed = kernels.claim_line(
+        row, column = kernels.hough.fullest_bin(
+            votes, ceilings, withdrawn, voters, claimed, angles, step
+        )
+        normal, offset, count, claimed = kernels.hough.claim_line(
             pixels, voters, claimed, angles[row], offsets[column], angles[1], step
         )
         yield normal, offset, max(count, int(votes[row, column]))

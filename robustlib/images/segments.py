@@ -12,11 +12,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from robustlib import checks
+from robustlib import checks, kernels
 from robustlib.arrays import Floats, Indices
 from robustlib.hough.textbook import polar_votes
 from robustlib.images.reading import ImageLike, Picture, read
-from robustlib.kernels import hough
 
 SECTORS = 8  # of the gradient's direction, which tells dark-to-light from light-to-dark
 TURNS = np.radians(np.arange(-24, 25, 2))  # the angles that a patch votes on, about its own
@@ -116,7 +115,7 @@ def patches(edgels: Edgels, least: float) -> list[Indices]:
 
 def fit_line(points: Floats, facing: Floats) -> tuple[Floats, float]:
     """Return the n and d of the line n·p = d nearest to the points, with n on the side it faces."""
-    (cos, sin), offset = hough.refit(points.T.astype(np.float32, order="C"), (1.0, 0.0))
+    (cos, sin), offset = kernels.hough.refit(points.T.astype(np.float32, order="C"), (1.0, 0.0))
     sign = math.copysign(1, cos * facing[0] + sin * facing[1])
     return np.array([sign * cos, sign * sin]), sign * offset
 
@@ -147,9 +146,10 @@ def grow(edgels: Edgels, seed: Indices, free: NDArray[np.uint8]) -> tuple[Indice
         points = edgels.points[members]
         normal, offset = fit_line(points, facing)
         direction = np.array([-normal[1], normal[0]])
-        x, y = hough.strip(free, tuple(normal.tolist()), offset, BAND + 1, hough.FREE).astype(
-            np.intp
+        strip = kernels.hough.strip(
+            free, tuple(normal.tolist()), offset, BAND + 1, kernels.hough.FREE
         )
+        x, y = strip.astype(np.intp)
         near = edgels.lookup[y, x]
         near = near[edgels.normals[near] @ normal >= ALIGNED]
         near = near[abs(edgels.points[near] @ normal - offset) <= BAND]

@@ -3,7 +3,8 @@
 A *geometry* (`line`, `homography` and so on) is a module that gives a model's formulas for one
 sample or one row, and `loops` runs any geometry over the data. The kernels see the data as
 *columns*, one contiguous array for each coordinate, so that the processor can work on several
-rows at once. Importing this package does not import numba.
+rows at once. Importing this package does not import numba: a module such as `kernels.hough`
+loads when it is first used.
 """
 
 from collections.abc import Sequence
@@ -17,13 +18,18 @@ import numpy as np
 from robustlib.arrays import Floats
 
 if TYPE_CHECKING:
+    from robustlib.kernels import hough as hough
+    from robustlib.kernels import kdtree as kdtree
+    from robustlib.kernels import reweighting as reweighting
     from robustlib.kernels import sampling as sampling
     from robustlib.kernels import scoring as scoring
+    from robustlib.kernels import triangular as triangular
+    from robustlib.kernels import turning as turning
     from robustlib.kernels.loops import Loops
 
 
 def __getattr__(name: str) -> ModuleType:
-    if name in ("sampling", "scoring"):
+    if name in ("hough", "kdtree", "reweighting", "sampling", "scoring", "triangular", "turning"):
         return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

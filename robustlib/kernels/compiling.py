@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -17,6 +18,7 @@ OPTIONS: dict[str, Any] = {
 }
 HELPER_OPTIONS = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
 FORMULA_OPTIONS = {**HELPER_OPTIONS, "_nrt": False}
+VECTOR, MATRIX = (numba.types.Array(numba.float64, axes, "A", readonly=True) for axes in (1, 2))
 
 # numba notices an edit to a kernel's own file, but not to the helpers compiled into it.
 SOURCE_CHECKSUM = zlib.crc32(
@@ -34,7 +36,21 @@ def formula(function: Function) -> Function:
     return cast(Function, numba.njit(function, **FORMULA_OPTIONS))
 
 
+def strict(function: Function) -> Function:
+    """Compile a helper whose arithmetic is not reordered, so that it can recover its rounding."""
+    return cast(Function, numba.njit(function, **{**HELPER_OPTIONS, "fastmath": False}))
+
+
 def kernel(function: Function, variant: str = "") -> Function:
     """Compile a function that Python calls, and cache it under a name that an edit changes."""
     function.__qualname__ = f"{function.__name__}_{variant}_{SOURCE_CHECKSUM:x}"
-    return cast(Function, numba.njit(function, cache=True, nogil=True, **OPTIONS))
+    compiled = numba.njit(function, nogil=True, **OPTIONS)
+    with suppress(RuntimeError):  # no folder can be written to, as in a read-only container
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def compile_once(function: Any, *arguments: object) -> None:
+    """Make one compiled version serve contiguous, strided and read-only arrays alike."""
+    function.compile(arguments)
+    function.disable_compile()

@@ -1,21 +1,13 @@
 """The three loops under linear least squares: factor, invert, and subtract without rounding."""
 
 import math
-from typing import Any, cast
 
-import numba
 import numpy as np
 
 from robustlib.arrays import Floats
-from robustlib.kernels.compiling import HELPER_OPTIONS, Function, helper, kernel
+from robustlib.kernels.compiling import MATRIX, VECTOR, compile_once, helper, kernel, strict
 
 BLOCK = 512  # rows; a block stays in the processor's cache while it is worked on
-VECTOR, MATRIX = (numba.types.Array(numba.float64, axes, "A", readonly=True) for axes in (1, 2))
-
-
-def strict(function: Function) -> Function:
-    """Compile a helper whose arithmetic is not reordered, so that it can recover its rounding."""
-    return cast(Function, numba.njit(function, **{**HELPER_OPTIONS, "fastmath": False}))
 
 
 @helper
@@ -130,12 +122,6 @@ def precise_residuals(A: Floats, B: Floats, X: Floats) -> tuple[Floats, Floats]:
         for k in range(B.shape[1]):
             rounded[i, k], remainder[i, k] = precise_difference(B[i, k], A[i], X[:, k])
     return rounded, remainder
-
-
-def compile_once(function: Any, *arguments: object) -> None:
-    """Make one compiled version serve contiguous, strided and read-only arrays alike."""
-    function.compile(arguments)
-    function.disable_compile()
 
 
 compile_once(householder, MATRIX, MATRIX, VECTOR)

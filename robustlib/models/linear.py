@@ -29,7 +29,7 @@ class Linear(Value):
     data_widths: ClassVar[checks.Widths] = {"A": (), "b": ()}
 
     def __init__(self, coef: ArrayLike) -> None:
-        self._store(coef=inputs.vector("coef", coef))
+        self._store(coef=checks.vector("coef", coef))
 
     @staticmethod
     def sample_size(A: ArrayLike, b: ArrayLike) -> int:
@@ -84,7 +84,7 @@ class Polynomial(Value):
 
     def __init__(self, coef: ArrayLike, center: float = 0.0) -> None:
         center = float(checks.shaped("center", [center], 1)[0])
-        self._store(centered_coef=inputs.vector("coef", coef), center=center)
+        self._store(centered_coef=checks.vector("coef", coef), center=center)
 
     @property
     def coef(self) -> Floats:
@@ -120,7 +120,7 @@ class Polynomial(Value):
 
     def residuals(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """Return how far each of the (n,) y lies above the curve, in the units of y."""
-        predicted = self(inputs.vector("x", x))
+        predicted = self(checks.vector("x", x))
         return checks.shaped("y", y, len(predicted)) - predicted
 
     def __repr__(self) -> str:
@@ -147,7 +147,7 @@ class Polynomials:
     def fit(self, x: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> Polynomial:
         """Minimise the weighted sum of squared vertical distances, for (n,) x and y."""
         x, y, weights = checks.weighted_data(self, [x, y], weights)
-        x, y = inputs.vector("x", x), inputs.vector("y", y)
+        x, y = checks.vector("x", x), checks.vector("y", y)
         try:
             return Polynomial(*polynomial_fit(x, y, weights, self.degree))
         except DegenerateError as error:

@@ -61,11 +61,10 @@ def icp(
     dst = checked_scan("dst", dst, src.shape[1])
     start = _checked_start(start, src.shape[1])
     checks.positive("max_distance", max_distance)
-    checks.count("max_iterations", max_iterations)
+    max_iterations = checks.limit("max_iterations", max_iterations)
     if metric not in (None, "plane", "point"):
         raise ValueError(f'metric must be "plane" or "point", not {metric!r}')
-    if isinstance(loss, type) or not hasattr(loss, "weights"):
-        raise TypeError(f"loss must be a loss such as robustlib.Tukey(), not {loss!r}")
+    checks.loss(loss)
 
     metric = metric or ("plane" if len(dst) >= 100 else "point")
     problem = Problem(build_tree(dst), max_distance, metric, loss)

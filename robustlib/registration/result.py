@@ -39,6 +39,11 @@ class Registration:
         converged: Whether the pose had stopped moving before the iterations ran out.
         iterations: How many steps were taken.
         trace: The steps if `trace=True` was given, and otherwise empty.
+
+    >>> from robustlib import icp
+    >>> fit = icp([[0, 0], [9, 0], [0, 5]], [[1, 0], [10, 0], [1, 5]], max_distance=2)
+    >>> round(fit.rmse, 6), fit.overlap, fit.converged
+    (0.0, 1.0, True)
     """
 
     model: Rigid

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustlib import checks
+from robustlib import checks, kernels
 from robustlib.arrays import Floats, Mask
 from robustlib.errors import DegenerateError, NoConsensusError
 
@@ -56,9 +56,7 @@ def checked_scan(name: str, points: ArrayLike, *widths: int) -> Floats:
 
 def build_tree(scan: Floats) -> "Tree":
     """Prepare a scan of shape (n, d) for matching."""
-    from robustlib.kernels import kdtree
-
-    return kdtree.plant(scan)
+    return kernels.kdtree.plant(scan)
 
 
 def match(points: Floats, tree: "Tree", max_distance: float) -> Pairs:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from robustlib import kernels
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
 
@@ -23,23 +24,21 @@ class Factors(NamedTuple):
 
 def factor(A: Floats, B: Floats, weights: Floats) -> Factors:
     """Factor (n, p) A, with right-hand sides (n, m) B, each row scaled by its weight's root."""
-    from robustlib.kernels.triangular import householder, invert
-
     width = A.shape[1]
     if width <= NARROW:
-        top = householder(A, B, weights)
+        top = kernels.triangular.householder(A, B, weights)
     else:
         if (weights != 1).any():
             A, B = (np.sqrt(weights)[:, None] * array for array in (A, B))
         # RᵀR = AᵀA gives R much sooner, but squares the condition number.
         with suppress(np.linalg.LinAlgError, FloatingPointError), np.errstate(all="raise"):
             triangle = np.linalg.cholesky(A.T @ A, upper=True)
-            inverse, condition = invert(triangle)
+            inverse, condition = kernels.triangular.invert(triangle)
             if condition < WELL_CONDITIONED:
                 return Factors(triangle, inverse.T @ (A.T @ B), inverse, condition)
         top = np.zeros((width, width + B.shape[1]))
         top[: len(A)] = np.linalg.qr(np.hstack([A, B]), mode="r")[:width]
-    return Factors(top[:, :width], top[:, width:], *invert(top))
+    return Factors(top[:, :width], top[:, width:], *kernels.triangular.invert(top))
 
 
 def full_rank_factors(A: Floats, B: Floats, weights: Floats) -> Factors:

@@ -3,7 +3,6 @@
 import math
 from numbers import Real
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from robustlib import checks
@@ -29,24 +28,6 @@ def system(A: ArrayLike, b: ArrayLike, *, allow_matrix: bool = False) -> tuple[F
             f"b must have one value for each of A's {len(A)} rows, not shape {b.shape}"
         )
     return A, b
-
-
-def vector(name: str, values: ArrayLike) -> Floats:
-    """Require an array with one axis."""
-    array = checks.numbers(name, values)
-    if array.ndim != 1:
-        raise ValueError(f"{name} must have shape (n,), not {array.shape}")
-    return array
-
-
-def row_weights(weights: ArrayLike | None, rows: int) -> Floats:
-    """Require a weight of at least 0 for each row. Rows of weight 0 stay, which saves a copy."""
-    if weights is None:
-        return np.ones(rows)
-    weights = checks.shaped("weights", weights, rows)
-    if weights[row := weights.argmin()] < 0:
-        raise ValueError(f"weights must not be negative, but row {row} is {weights[row]}")
-    return weights
 
 
 def penalty(lam: float) -> float:

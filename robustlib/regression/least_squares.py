@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from robustlib import checks, kernels
 from robustlib.arrays import Floats
 from robustlib.regression import inputs
 from robustlib.regression.factoring import full_rank_factors
@@ -34,8 +35,7 @@ def qr_solve(A: Floats, B: Floats, weights: Floats) -> Floats:
     _, rotated, inverse, condition = full_rank_factors(A, B, weights)
     coef = inverse.dot(rotated)
     if condition > WORTH_REFINING:
-        from robustlib.kernels.triangular import precise_residuals
-
+        precise_residuals = kernels.triangular.precise_residuals
         unit = 2.0 ** np.frexp(np.abs(rotated).max(axis=0))[1]  # keeps the gradient within range
         scaled = weights[:, None] / unit
         for _ in range(max(1, int(math.log10(condition) / 3))):
@@ -60,5 +60,5 @@ def lstsq(A: ArrayLike, b: ArrayLike, weights: ArrayLike | None = None) -> Float
     array([1., 2.])
     """
     A, b = inputs.system(A, b, allow_matrix=True)
-    weights = inputs.row_weights(weights, len(A))
+    weights = checks.row_weights(weights, len(A))
     return qr_solve(A, b, weights) if b.ndim == 2 else qr_solve(A, b[:, None], weights)[:, 0]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from robustlib import kernels
 from robustlib.arrays import Floats, Indices
 from robustlib.errors import FitError
 
@@ -39,8 +40,6 @@ def descend(A: Floats, b: Floats, rng: np.random.Generator, gentle: float = 0) -
 
     The columns of A should be about orthonormal, so that slopes can be compared.
     """
-    from robustlib.kernels.turning import turning_row
-
     A, width = np.asfortranarray(A), A.shape[1]
     basis, edges = np.full(width, -1), np.eye(width)  # -1 is a place that no row has taken yet
     shift, residuals = np.zeros(width), b.copy()
@@ -58,7 +57,9 @@ def descend(A: Floats, b: Floats, rng: np.random.Generator, gentle: float = 0) -
 
         edge = edges[leaving] if pulls[leaving] > 0 else -edges[leaving]
         rates = A @ edge
-        entering = turning_row(residuals, rates, gains[leaving] - FLAT / 2, FLAT / len(A))
+        entering = kernels.turning.turning_row(
+            residuals, rates, gains[leaving] - FLAT / 2, FLAT / len(A)
+        )
         if entering < 0:  # a sample of the rows may say nothing about this direction
             continue
         distance = residuals[entering] / rates[entering]

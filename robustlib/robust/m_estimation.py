@@ -49,14 +49,20 @@ def irls(
         DegenerateError: The data, or the rows that keep a weight, cannot determine a model.
         NoConsensusError: The robust start finds no model for half of the points or matches.
 
-    >>> from robustlib import Line
-    >>> from robustlib.robust.losses import Tukey
+    >>> from robustlib import Line, Tukey
     >>> fit = irls(Line, [[0, 1], [4, 4], [5, -9], [8, 7], [12, 10]], loss=Tukey())
     >>> fit.model, fit.weights.round(2)
     (Line(normal=[-0.6, 0.8], offset=-0.8), array([1., 1., 0., 1., 1.]))
     """
     problem = problem_for(family, data)
-    check_options(loss, scale, start, max_iterations, tolerance)
+    checks.loss(loss)
+    if start is not None and (isinstance(start, type) or not hasattr(start, "residuals")):
+        raise TypeError(f"start must be a fitted model, not {start!r}")
+    if scale is not None:
+        checks.positive("scale", scale)
+    max_iterations = checks.limit("max_iterations", max_iterations)
+    checks.positive("tolerance", tolerance)
+
     if start is None and getattr(loss, "convex", False):
         start = problem.fit(np.ones(problem.count))
     elif start is None:
@@ -105,10 +111,7 @@ def weigher(loss: Loss) -> Callable[[Floats], Floats]:
 
     def checked(u: Floats) -> Floats:
         # A quotient psi(u) / u has no value at 0, so it is asked for its limit.
-        weights = checks.shaped("loss.weights(u)", loss.weights(np.where(u, u, 1e-12)), len(u))
-        if weights.min() < 0:
-            raise ValueError(f"loss.weights(u) must not be negative, but one is {weights.min()}")
-        return weights
+        return checks.row_weights(loss.weights(np.where(u, u, 1e-12)), len(u), "loss.weights(u)")
 
     return checked
 
@@ -124,17 +127,3 @@ def damped_weigher(loss: Lp) -> Callable[[Floats], Floats]:
         return np.asarray(weights)
 
     return weigh
-
-
-def check_options(
-    loss: Loss, scale: float | None, start: object, max_iterations: int, tolerance: float
-) -> None:
-    """Check the arguments of `irls`, other than its data."""
-    if isinstance(loss, type) or not hasattr(loss, "weights"):
-        raise TypeError(f"loss must be an object with `weights`, such as Tukey(), not {loss!r}")
-    if start is not None and (isinstance(start, type) or not hasattr(start, "residuals")):
-        raise TypeError(f"start must be a fitted model, not {start!r}")
-    if scale is not None:
-        checks.positive("scale", scale)
-    checks.count("max_iterations", max_iterations)
-    checks.positive("tolerance", tolerance)

@@ -46,9 +46,7 @@ class Problem:
 
     def residuals(self, model: Any) -> Floats:
         """Return one finite residual a row."""
-        residuals = np.asarray(model.residuals(*self.data), dtype=np.float64)
-        if residuals.shape != (self.count,):
-            raise ValueError(f"residuals must have shape ({self.count},), not {residuals.shape}")
+        residuals = checks.residuals(model, self.data)
         if np.isfinite(residuals @ residuals):
             return residuals
         return np.nan_to_num(residuals, nan=FAR).clip(-FAR, FAR)
@@ -98,15 +96,9 @@ class Problem:
 class LinearProblem(Problem):
     """`Linear` on bare coefficients, by compiled normal equations wherever those are accurate."""
 
-    def __init__(self, family: ModelFamily[Any], data: tuple[Floats, ...]) -> None:
-        from robustlib.kernels import reweighting  # loads numba
-
-        super().__init__(family, data)
-        self.kernels = reweighting
-
     def _fit(self, data: tuple[Floats, ...], weights: Floats) -> Any:
         coef = np.empty(self.sample_size)
-        is_accurate = self.kernels.normal_fit(data[0], data[1], weights, coef)
+        is_accurate = kernels.reweighting.normal_fit(data[0], data[1], weights, coef)
         return coef if is_accurate else super()._fit(data, weights)
 
     def residuals(self, model: Any) -> Floats:
@@ -115,7 +107,7 @@ class LinearProblem(Problem):
         return super().residuals(model)
 
     def draw(self, rng: np.random.Generator) -> Indices:
-        rows = self.kernels.independent_rows(self.data[0], kernel_seed(rng))
+        rows = kernels.reweighting.independent_rows(self.data[0], kernel_seed(rng))
         if len(rows) < self.sample_size:
             Linear.fit(*self.data)  # raises, and names the rank
         return rows

@@ -27,6 +27,11 @@ class ReweightedFit(Step[ModelT]):
         converged: Whether the fit settled. It is False if the iterations ran out.
         iterations: How many weighted fits were made.
         trace: With `trace=True`, the start and then each fit. Otherwise empty.
+
+    >>> from robustlib import Line, Tukey, irls
+    >>> fit = irls(Line, [[0, 1], [4, 4], [5, -9], [8, 7], [12, 10]], loss=Tukey())
+    >>> fit.converged, fit.weights.round(2)
+    (True, array([1., 1., 0., 1., 1.]))
     """
 
     converged: bool
@@ -43,6 +48,10 @@ class MedianFit(Generic[ModelT]):
         inliers: A mask of shape (n,): the rows within 2.5 `scale` of `model`.
         scale: The MAD scale of the inliers' residuals, in their units.
         raw_model: The model of least median residual, before the refit.
+
+    >>> from robustlib import Line, lmeds
+    >>> lmeds(Line, [[0, 1], [4, 4], [5, -9], [8, 7], [12, 10]], rng=0).inliers
+    array([ True,  True, False,  True,  True])
     """
 
     model: ModelT

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from skimage import transform
 
+import robustlib as rl
 from robustlib.hough.grids import edge_points, polar_grid
-from robustlib.hough.lines import hough_lines
 from robustlib.hough.textbook import hough_accumulator, polar_peaks, slope_intercept_votes
 from robustlib.kernels import hough as kernels
 
@@ -61,7 +61,7 @@ def test_the_accumulator_is_scikit_images():
 
 def test_a_line_at_both_ends_of_the_angle_range_is_one_line():
     edges = drawn((60, 60), [(25, 0), (25, 24)])
-    [peak] = hough_lines(edges, min_votes=20)
+    [peak] = rl.hough_lines(edges, min_votes=20)
     assert distance([peak], [(25, 0), (25, 59)]) < 1e-6
     assert peak.votes == 25
     accumulator = hough_accumulator(edges)
@@ -71,14 +71,14 @@ def test_a_line_at_both_ends_of_the_angle_range_is_one_line():
 
 
 def test_x_is_the_column_and_y_the_row():
-    [peak] = hough_lines(drawn((60, 80), [(0, 17), (79, 17)]), min_votes=20)
+    [peak] = rl.hough_lines(drawn((60, 80), [(0, 17), (79, 17)]), min_votes=20)
     assert (*peak.model.normal, peak.model.offset, peak.votes) == (0, 1, -17, 80)
 
 
 @given(degrees, st.sampled_from([1, 2, 5, 15]), st.sampled_from([3, 30, 200]))
 def test_one_stroke_gives_one_peak(angle, thickness, min_votes):
     ends = ends_of(angle, 300, (210, 190))
-    peaks = hough_lines(drawn((400, 420), ends, thickness=thickness), min_votes=min_votes)
+    peaks = rl.hough_lines(drawn((400, 420), ends, thickness=thickness), min_votes=min_votes)
     assert len(peaks) == 1
     assert distance(peaks, ends) < 0.6
 
@@ -87,7 +87,7 @@ def test_one_stroke_gives_one_peak(angle, thickness, min_votes):
 def test_close_parallel_lines_stay_two(angle, gap):
     left = ends_of(angle, 300, (200, 200))
     right = left + np.array([gap, 0])
-    peaks = hough_lines(drawn((400, 400), left, right), min_votes=40)
+    peaks = rl.hough_lines(drawn((400, 400), left, right), min_votes=40)
     assert len(peaks) == 2
     assert max(distance(peaks, left), distance(peaks, right)) < 0.5
 
@@ -96,7 +96,7 @@ def test_a_long_line_between_two_angles_gets_all_its_votes():
     ends = ends_of(10.5, 1800, (1000, 250))
     edges = drawn((500, 2000), ends, [(5, 100), (5, 400)])
     assert hough_accumulator(edges).votes.max() < 400
-    [peak] = hough_lines(edges, min_votes=1000)
+    [peak] = rl.hough_lines(edges, min_votes=1000)
     assert distance([peak], ends) < 0.1
     assert peak.votes > 1700
 
@@ -104,7 +104,7 @@ def test_a_long_line_between_two_angles_gets_all_its_votes():
 def test_crossings_count_for_both_lines():
     edges = np.zeros((100, 100), bool)
     edges[10::20] = edges[:, 10::20] = True
-    assert [peak.votes for peak in hough_lines(edges, min_votes=100)] == [100] * 10
+    assert [peak.votes for peak in rl.hough_lines(edges, min_votes=100)] == [100] * 10
 
 
 @given(st.integers(0, 999), degrees)
@@ -114,7 +114,7 @@ def test_lines_in_clutter_come_best_first_and_follow_a_transposition(seed, angle
         np.random.default_rng(seed).random((300, 310)) < 0.03
     )
     for image, axes in ((edges, [0, 1]), (edges.T, [1, 0])):
-        first, second = hough_lines(image, min_votes=70)
+        first, second = rl.hough_lines(image, min_votes=70)
         assert distance([first], long[:, axes]) < 0.6
         assert distance([second], short[:, axes]) < 0.6
 
@@ -122,7 +122,7 @@ def test_lines_in_clutter_come_best_first_and_follow_a_transposition(seed, angle
 @pytest.mark.parametrize(("angle_step", "offset_step"), [(0.002, 0.5), (0.05, 1), (0.2, 4)])
 def test_any_bins_find_the_line_that_opencv_does(angle_step, offset_step):
     edges = drawn((200, 200), ends_of(33, 180, (100, 100)))
-    [peak] = hough_lines(edges, min_votes=50, angle_step=angle_step, offset_step=offset_step)
+    [peak] = rl.hough_lines(edges, min_votes=50, angle_step=angle_step, offset_step=offset_step)
     offset, angle = cv2.HoughLines(edges, 1, np.pi / 720, 50).reshape(-1, 2)[0]
     assert abs(edge_points(edges) @ [np.cos(angle), np.sin(angle)] - offset).max() < 1.5
     assert abs(peak.model.residuals(edge_points(edges))).max() < 0.6
@@ -130,17 +130,17 @@ def test_any_bins_find_the_line_that_opencv_does(angle_step, offset_step):
 
 def test_any_layout_gives_the_same_lines_and_is_left_unchanged():
     edges = drawn((60, 80), [(3, 5), (70, 50)], [(10, 55), (60, 2)])
-    mask, expected = edges > 0, hough_lines(edges, min_votes=20)
+    mask, expected = edges > 0, rl.hough_lines(edges, min_votes=20)
     frozen = np.repeat(mask, 2, axis=1)[:, ::2]
     frozen.flags.writeable = False
     for layout in (mask, frozen, np.asfortranarray(mask), edges / 255, edges.tolist()):
-        assert hough_lines(layout, min_votes=20) == expected
+        assert rl.hough_lines(layout, min_votes=20) == expected
     assert np.array_equal(mask.view(np.uint8), edges // 255)
 
 
 @pytest.mark.parametrize("shape", [(0, 0), (0, 5), (1, 1), (40, 30)])
 def test_no_edges_give_no_lines(shape):
-    assert hough_lines(np.zeros(shape), min_votes=1) == []
+    assert rl.hough_lines(np.zeros(shape), min_votes=1) == []
     assert polar_peaks(hough_accumulator(np.zeros(shape)).votes, 1).shape == (0, 2)
 
 
@@ -152,7 +152,7 @@ def test_no_edges_give_no_lines(shape):
 )
 def test_any_edge_map_gives_finite_lines_with_enough_votes(shape, density, angle_step, step):
     edges = np.random.default_rng(0).random(shape) <= density
-    peaks = hough_lines(edges, min_votes=1, angle_step=angle_step, offset_step=step)
+    peaks = rl.hough_lines(edges, min_votes=1, angle_step=angle_step, offset_step=step)
     assert edges.any() <= len(peaks) <= edges.sum()
     assert all(1 <= peak.votes <= edges.sum() for peak in peaks)
 
@@ -173,7 +173,7 @@ def test_any_edge_map_gives_finite_lines_with_enough_votes(shape, density, angle
 )
 def test_bad_input_is_named(edges, options, message):
     with pytest.raises(ValueError, match=message):
-        hough_lines(edges, **{"min_votes": 5, **options})
+        rl.hough_lines(edges, **{"min_votes": 5, **options})
 
 
 def test_the_angles_divide_a_half_turn_evenly():

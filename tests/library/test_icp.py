@@ -8,12 +8,10 @@ from numpy.testing import assert_allclose
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
+import robustlib as rl
 from robustlib.datasets.scans import bunny, motorcycle, two_views
-from robustlib.errors import DegenerateError, NoConsensusError
-from robustlib.models.maps import Rigid
-from robustlib.registration import estimate_normals, icp
+from robustlib.registration import estimate_normals
 from robustlib.registration.surface import build_tree, match
-from robustlib.robust.losses import Absolute, Huber, Squared, Tukey
 
 generators = st.integers(0, 2**32).map(np.random.default_rng)
 dimensions = st.sampled_from([2, 3])
@@ -28,7 +26,7 @@ def nudge(dimension=3):
     matrix = np.eye(dimension + 1)
     turn = Rotation.from_rotvec([0.04, -0.03, 0.05] if dimension == 3 else [0, 0, 0.07])
     matrix[:-1, :-1], matrix[:-1, -1] = turn.as_matrix()[:dimension, :dimension], 0.02
-    return Rigid(matrix)
+    return rl.Rigid(matrix)
 
 
 def degrees_off(model, truth):
@@ -68,7 +66,7 @@ def rabbit():
 def test_two_views_of_the_bunny(rabbit, overlap, max_distance):
     for seed in range(3):
         src, dst, truth = two_views(rabbit, overlap=overlap, noise=1e-4, rng=seed)
-        fit = icp(src, dst, max_distance=max_distance)
+        fit = rl.icp(src, dst, max_distance=max_distance)
         assert fit.converged
         assert degrees_off(fit.model, truth) < 0.2
         assert fit.model.residuals(src, truth(src)).max() < 3e-4
@@ -76,13 +74,13 @@ def test_two_views_of_the_bunny(rabbit, overlap, max_distance):
 
 def test_two_views_of_the_motorcycle():
     src, dst, truth = two_views(motorcycle()[0][::5], rng=0)
-    assert degrees_off(icp(src, dst, max_distance=0.3).model, truth) < 0.1
+    assert degrees_off(rl.icp(src, dst, max_distance=0.3).model, truth) < 0.1
 
 
 def test_a_start_out_of_reach_of_max_distance_is_not_trusted(rabbit):
     for seed in range(3):
         src, dst, truth = two_views(rabbit, overlap=0.5, degrees=15, rng=seed)
-        assert degrees_off(icp(src + 0.005, dst, max_distance=0.002).model, truth) < 0.2
+        assert degrees_off(rl.icp(src + 0.005, dst, max_distance=0.002).model, truth) < 0.2
 
 
 @pytest.mark.parametrize("metric", [None, "point"])
@@ -91,7 +89,7 @@ def test_a_start_out_of_reach_of_max_distance_is_not_trusted(rabbit):
 def test_a_shuffled_copy_is_registered_exactly(metric, count, dimension):
     rng, truth = np.random.default_rng(0), nudge(dimension)
     src = rng.uniform(-1, 1, (count, dimension))
-    fit = icp(src, rng.permutation(truth(src)), max_distance=0.5, metric=metric)
+    fit = rl.icp(src, rng.permutation(truth(src)), max_distance=0.5, metric=metric)
     assert_allclose(fit.model.matrix, truth.matrix, atol=1e-12)
     assert (fit.converged, fit.overlap, fit.rmse) == (True, 1, pytest.approx(0))
 
@@ -99,8 +97,8 @@ def test_a_shuffled_copy_is_registered_exactly(metric, count, dimension):
 @given(generators, dimensions, st.sampled_from([1e-9, 1, 1e9]), st.sampled_from([0, 5e6]))
 def test_the_fit_follows_an_offset_and_a_change_of_units(rng, dimension, unit, offset):
     src, dst = hills(rng, 600, dimension), nudge(dimension)(hills(rng, 600, dimension))
-    plain = icp(src, dst, max_distance=0.3)
-    far = icp((src + offset) * unit, (dst + offset) * unit, max_distance=0.3 * unit)
+    plain = rl.icp(src, dst, max_distance=0.3)
+    far = rl.icp((src + offset) * unit, (dst + offset) * unit, max_distance=0.3 * unit)
     assert far.converged
     assert_allclose(far.model((src + offset) * unit) / unit - offset, plain.model(src), atol=1e-5)
 
@@ -109,10 +107,10 @@ def test_the_fit_follows_an_offset_and_a_change_of_units(rng, dimension, unit, o
 @given(generators)
 def test_the_start_is_part_of_the_model(rng):
     src = hills(rng, 400)
-    truth = Rigid.fit(src, Rotation.from_quat(rng.normal(size=4)).apply(src) + 100)
+    truth = rl.Rigid.fit(src, Rotation.from_quat(rng.normal(size=4)).apply(src) + 100)
     start = truth @ nudge()
     for given_start in (start, start.matrix.astype(np.float32)):
-        fit = icp(src, truth(src), max_distance=0.3, start=given_start)
+        fit = rl.icp(src, truth(src), max_distance=0.3, start=given_start)
         assert_allclose(fit.model.matrix, truth.matrix, atol=1e-12)
 
 
@@ -120,34 +118,34 @@ def test_rmse_and_overlap_are_those_of_the_model():
     rng = np.random.default_rng(0)
     src, dst = hills(rng, 1500), nudge()(hills(rng, 1500))
     dst = dst[dst[:, 0] > -0.3]
-    fit = icp(src, dst, max_distance=0.1)
+    fit = rl.icp(src, dst, max_distance=0.1)
     distances = KDTree(dst).query(fit.model(src))[0]
     assert fit.overlap == np.mean(distances < 0.1) < 0.8
     assert fit.rmse == pytest.approx(np.sqrt(np.mean(distances[distances < 0.1] ** 2)))
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"loss": Tukey()}, {"loss": Huber()}, {"loss": Absolute()}]
+    "options", [{}, {"loss": rl.Tukey()}, {"loss": rl.Huber()}, {"loss": rl.Absolute()}]
 )
 def test_a_robust_loss_ignores_a_part_that_moved(options):
     src = hills(np.random.default_rng(0), 1500)
     dst = nudge()(src)
     src[(src[:, 0] > 0.5) & (src[:, 1] > 0), 2] += 0.1
-    assert degrees_off(icp(src, dst, max_distance=0.3, **options).model, nudge()) < 0.01
-    assert degrees_off(icp(src, dst, max_distance=0.3, loss=Squared()).model, nudge()) > 1
+    assert degrees_off(rl.icp(src, dst, max_distance=0.3, **options).model, nudge()) < 0.01
+    assert degrees_off(rl.icp(src, dst, max_distance=0.3, loss=rl.Squared()).model, nudge()) > 1
 
 
 def test_missed_pixels_do_not_hold_the_scans_together():
     rng, missed = np.random.default_rng(0), np.zeros((3000, 3))
     src, dst = hills(rng, 2000), nudge()(hills(rng, 2000))
-    fit = icp(np.vstack([src, missed]), np.vstack([missed, dst]), max_distance=0.3)
+    fit = rl.icp(np.vstack([src, missed]), np.vstack([missed, dst]), max_distance=0.3)
     assert degrees_off(fit.model, nudge()) < 0.1
 
 
 def test_no_overlap_is_no_consensus():
     cube = np.random.default_rng(0).random((2000, 3))
-    with pytest.raises(NoConsensusError, match="do not overlap"):
-        icp(cube, cube + np.array([5, 0, 0]), max_distance=0.1)
+    with pytest.raises(rl.NoConsensusError, match="do not overlap"):
+        rl.icp(cube, cube + np.array([5, 0, 0]), max_distance=0.1)
 
 
 @pytest.mark.parametrize("metric", ["plane", "point"])
@@ -156,17 +154,17 @@ def test_no_overlap_is_no_consensus():
 def test_a_scene_that_leaves_a_motion_free_is_refused(scene, noise, metric):
     rng = np.random.default_rng(0)
     src, dst = (rng.normal(FREE_TO_MOVE[scene](rng, 1000), noise) for _ in range(2))
-    with pytest.raises(DegenerateError, match="slide or turn"):
-        icp(src, nudge(src.shape[1])(dst), max_distance=0.3, metric=metric)
+    with pytest.raises(rl.DegenerateError, match="slide or turn"):
+        rl.icp(src, nudge(src.shape[1])(dst), max_distance=0.3, metric=metric)
 
 
 def test_the_trace_is_a_chain_and_running_out_is_not_convergence(rabbit):
     src, dst, _ = two_views(rabbit, rng=0)
-    fit = icp(src, dst, max_distance=0.01, trace=True)
+    fit = rl.icp(src, dst, max_distance=0.01, trace=True)
     assert len(fit.trace) == fit.iterations
     assert all(one.after == other.before for one, other in pairwise(fit.trace))
     for limit in range(1, fit.iterations + 1):
-        cut = icp(src, dst, max_distance=0.01, max_iterations=limit)
+        cut = rl.icp(src, dst, max_distance=0.01, max_iterations=limit)
         assert cut.converged == (limit == fit.iterations)
         assert (cut.model, cut.trace) == (fit.trace[limit - 1].after, ())
 
@@ -174,7 +172,7 @@ def test_the_trace_is_a_chain_and_running_out_is_not_convergence(rabbit):
 def test_any_layout_gives_the_same_fit_and_is_left_unchanged():
     src = (1000 * hills(np.random.default_rng(0), 300)).round()
     dst = (src @ nudge().rotation.T).round()
-    expected, copy = icp(src, dst, max_distance=300).model, dst.copy()
+    expected, copy = rl.icp(src, dst, max_distance=300).model, dst.copy()
     assert np.array_equal(dst, copy)
     for layout in (
         np.ndarray.tolist,
@@ -185,7 +183,9 @@ def test_any_layout_gives_the_same_fit_and_is_left_unchanged():
         lambda a: np.broadcast_to(a, a.shape),
     ):
         assert_allclose(
-            icp(layout(src), layout(dst), max_distance=300).model.matrix, expected.matrix, atol=1e-9
+            rl.icp(layout(src), layout(dst), max_distance=300).model.matrix,
+            expected.matrix,
+            atol=1e-9,
         )
 
 
@@ -214,12 +214,12 @@ def test_normals_of_a_ball_point_along_its_radii(count, noise):
         ({"src": np.ones((9, 4))}, ValueError, "src must have shape"),
         ({"dst": np.ones((9, 2))}, ValueError, "dst must have shape"),
         ({"dst": [[0, 0, 0], [0, np.nan, 0]]}, ValueError, "dst must be finite, but row 1"),
-        ({"dst": []}, DegenerateError, "dst needs at least 3"),
-        ({"src": np.zeros((9, 3))}, DegenerateError, "distinct"),
+        ({"dst": []}, rl.DegenerateError, "dst needs at least 3"),
+        ({"src": np.zeros((9, 3))}, rl.DegenerateError, "distinct"),
         ({"max_distance": 0}, ValueError, "max_distance"),
         ({"max_iterations": 0}, ValueError, "max_iterations"),
         ({"metric": "line"}, ValueError, "metric"),
-        ({"loss": Tukey}, TypeError, "loss"),
+        ({"loss": rl.Tukey}, TypeError, "loss"),
         ({"start": np.eye(3)}, ValueError, "start must have shape"),
         ({"start": np.diag([1, -1, 1, 1])}, ValueError, "start must be a rigid motion"),
     ],
@@ -227,4 +227,4 @@ def test_normals_of_a_ball_point_along_its_radii(count, noise):
 def test_bad_input_names_its_cause(change, error, message):
     points = hills(np.random.default_rng(0), 200)
     with pytest.raises(error, match=message):
-        icp(**{"src": points, "dst": points, "max_distance": 1} | change)
+        rl.icp(**{"src": points, "dst": points, "max_distance": 1} | change)

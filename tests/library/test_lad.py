@@ -5,12 +5,14 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
 
+import robustlib as rl
 from robustlib.datasets import tables
-from robustlib.errors import FitError
-from robustlib.regression.lad import lad, lad_linear_program
+from robustlib.regression.lad import lad_linear_program
 
 seeds = st.integers(0, 2**32)
-both_solvers = pytest.mark.parametrize("solve", [lad_linear_program, lambda A, b: lad(A, b).coef])
+both_solvers = pytest.mark.parametrize(
+    "solve", [lad_linear_program, lambda A, b: rl.lad(A, b).coef]
+)
 COLUMNS = {
     "gaussian": lambda rng, n: rng.normal(size=(n, 3)),
     "heavy tails": lambda rng, n: rng.standard_cauchy((n, 3)),
@@ -68,7 +70,7 @@ def test_no_direction_leads_downhill(columns, noise, rows):
     rng = np.random.default_rng(rows)
     A = with_intercept(COLUMNS[columns](rng, rows))
     b = A @ [0.1, 2, -1, 0] + NOISE[noise](rng, rows)
-    residuals = lad(A, b).residuals(A, b)
+    residuals = rl.lad(A, b).residuals(A, b)
     # At the optimum, forces of at most 1 on the rows that are fitted can balance all the others.
     fitted = np.abs(residuals) < 1e-10
     pull = np.sign(residuals[~fitted]) @ A[~fitted]
@@ -82,7 +84,7 @@ def test_agrees_with_the_linear_program_on_ties(seed, width):
     rng = np.random.default_rng(seed)
     A = np.vstack([np.eye(width), rng.integers(-1, 2, (30, width))])
     b = rng.integers(0, 3, len(A)).astype(float)
-    assert cost(A, b, lad(A, b).coef) == pytest.approx(cost(A, b, lad_linear_program(A, b)))
+    assert cost(A, b, rl.lad(A, b).coef) == pytest.approx(cost(A, b, lad_linear_program(A, b)))
 
 
 @given(seeds, st.sampled_from([41, 5001]))
@@ -90,13 +92,13 @@ def test_follows_offsets_and_ignores_how_wild_an_outlier_is(seed, rows):
     rng = np.random.default_rng(seed)
     x, y = rng.integers(0, 10**4, rows), rng.normal(size=rows)
     y[:4] = 1e3
-    slope = lad(with_intercept(x), y).coef[1]
+    slope = rl.lad(with_intercept(x), y).coef[1]
     y[:4] = 1e200
-    assert lad(with_intercept(x + 1.7e9), y + 1e3).coef[1] == pytest.approx(slope, abs=1e-12)
+    assert rl.lad(with_intercept(x + 1.7e9), y + 1e3).coef[1] == pytest.approx(slope, abs=1e-12)
 
 
 def test_running_out_of_steps_raises(monkeypatch):
     monkeypatch.setattr("robustlib.regression.simplex.PIVOTS_PER_COLUMN", 1)
     x, y = tables.engel()
-    with pytest.raises(FitError, match="did not converge"):
-        lad(with_intercept(x), y)
+    with pytest.raises(rl.FitError, match="did not converge"):
+        rl.lad(with_intercept(x), y)

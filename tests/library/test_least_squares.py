@@ -9,21 +9,20 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import robustlib as rl
-from robustlib.models.linear import Linear, Polynomial
-from robustlib.regression.lad import lad
-from robustlib.regression.lasso import lasso
-from robustlib.regression.least_squares import lstsq, normal_equations
-from robustlib.regression.ridge import ridge
-from robustlib.regression.subsets import best_subset, omp
+from robustlib.regression.least_squares import normal_equations
 
 seeds = st.integers(0, 2**32)
-FULL_RANK_SOLVERS = [lstsq, lambda A, b: Linear.fit(A, b).coef, lambda A, b: lad(A, b).coef]
+FULL_RANK_SOLVERS = [
+    rl.lstsq,
+    lambda A, b: rl.Linear.fit(A, b).coef,
+    lambda A, b: rl.lad(A, b).coef,
+]
 SOLVERS = [
     *FULL_RANK_SOLVERS,
-    lambda A, b: ridge(A, b, 0),
-    lambda A, b: lasso(A, b, 1e-30),
-    lambda A, b: best_subset(A, b, 0),
-    lambda A, b: omp(A, b, 5),
+    lambda A, b: rl.ridge(A, b, 0),
+    lambda A, b: rl.lasso(A, b, 1e-30),
+    lambda A, b: rl.best_subset(A, b, 0),
+    lambda A, b: rl.omp(A, b, 5),
 ]
 
 
@@ -40,21 +39,21 @@ def nist(name):
 def test_nist_polynomials(name):
     x, y, certified = nist(name)
     degree = len(certified) - 1
-    assert_allclose(Polynomial.fit(x, y, degree=degree).coef, certified, rtol=1e-8)
+    assert_allclose(rl.Polynomial.fit(x, y, degree=degree).coef, certified, rtol=1e-8)
     for seed in range(10):
         order = np.random.default_rng(seed).permutation(len(x))
-        assert_allclose(lstsq(powers(x[order], degree), y[order]), certified, rtol=1e-7)
+        assert_allclose(rl.lstsq(powers(x[order], degree), y[order]), certified, rtol=1e-7)
 
 
 def test_nist_longley():
     x, y, certified = nist("Longley")
-    assert_allclose(Linear.fit(np.c_[np.ones(len(x)), x], y).coef, certified, rtol=1e-13)
+    assert_allclose(rl.Linear.fit(np.c_[np.ones(len(x)), x], y).coef, certified, rtol=1e-13)
 
 
 def test_large_residuals_cost_no_digits():
     A = powers(np.arange(21), 5)
     unexplained = 1e7 * np.pad([1, -6, 15, -20, 15, -6, 1], 7)  # a sixth difference
-    assert_allclose(lstsq(A, A.sum(axis=1) + unexplained), 1, rtol=1e-12)
+    assert_allclose(rl.lstsq(A, A.sum(axis=1) + unexplained), 1, rtol=1e-12)
 
 
 def test_the_normal_equations_fail_on_filip():
@@ -70,7 +69,7 @@ def test_weighted_matrix_fit_agrees_with_numpy_on_the_rows_that_count(seed, widt
     used, roots = weights > 0, np.sqrt(weights)[:, None]
     expected = np.linalg.lstsq((roots * A)[used], (roots * B)[used])[0]
     B[~used] = 1e30
-    assert_allclose(lstsq(A, B, weights), expected, atol=1e-9)
+    assert_allclose(rl.lstsq(A, B, weights), expected, atol=1e-9)
     if offset == 0:
         assert_allclose(normal_equations(A, B, weights), expected, atol=1e-9)
 
@@ -81,8 +80,8 @@ def test_a_fit_follows_extreme_units(width, seed, exponent):
     rng = np.random.default_rng(seed)
     A, b = rng.normal(1e4, 1, (60, width)), rng.normal(size=60)
     units = 10.0 ** (exponent + rng.integers(-50, 50, width))
-    scaled = lstsq(A * units, b * 10.0**exponent)
-    assert_allclose(scaled * units / 10.0**exponent, lstsq(A, b), atol=1e-9)
+    scaled = rl.lstsq(A * units, b * 10.0**exponent)
+    assert_allclose(scaled * units / 10.0**exponent, rl.lstsq(A, b), atol=1e-9)
 
 
 @pytest.mark.parametrize("solve", SOLVERS)
@@ -139,13 +138,15 @@ def test_dependent_columns_name_the_rank(solve, rows):
 def test_bad_weights_are_named():
     A, b = powers([0, 1, 2], 1), [1, 2, 3]
     with pytest.raises(ValueError, match="weights must not be negative, but row 1"):
-        lstsq(A, b, [1, -1, 1])
+        rl.lstsq(A, b, [1, -1, 1])
     with pytest.raises(rl.DegenerateError, match=r"rank 1 .* weights are 0"):
-        lstsq(A, b, [0, 1, 0])
+        rl.lstsq(A, b, [0, 1, 0])
 
 
 def test_the_parabola_through_three_points():
-    assert_allclose(Polynomial.fit([-1, 0, 2], [1, -1, 7], degree=2).coef, [-1, 0, 2], atol=1e-14)
+    assert_allclose(
+        rl.Polynomial.fit([-1, 0, 2], [1, -1, 7], degree=2).coef, [-1, 0, 2], atol=1e-14
+    )
 
 
 @given(seeds, st.integers(0, 6), st.sampled_from([0, -1e3, 1.7e9]))
@@ -153,34 +154,34 @@ def test_a_polynomial_follows_a_shift(seed, degree, shift):
     rng = np.random.default_rng(seed)
     x, y, weights = np.arange(15.0), rng.normal(size=15), rng.random(15)
     expected = np.polynomial.Polynomial.fit(x, y, degree, w=np.sqrt(weights))(x)
-    model = Polynomial.fit(x + shift, y, weights, degree=degree)
+    model = rl.Polynomial.fit(x + shift, y, weights, degree=degree)
     assert_allclose(model.residuals(x + shift, y), y - expected, atol=1e-10)
 
 
 def test_bad_polynomials_are_named():
     with pytest.raises(rl.DegenerateError, match="too few well-separated values for degree 2"):
-        Polynomial.fit([1, 1, 2, 2], [1, 2, 3, 4], degree=2)
+        rl.Polynomial.fit([1, 1, 2, 2], [1, 2, 3, 4], degree=2)
     with pytest.raises(rl.DegenerateError, match="Polynomial needs at least 3 rows"):
-        Polynomial.fit([1, 2], [1, 2], degree=2)
+        rl.Polynomial.fit([1, 2], [1, 2], degree=2)
     with pytest.raises(ValueError, match="degree must be an integer"):
-        Polynomial.of_degree(1.5)
+        rl.Polynomial.of_degree(1.5)
     with pytest.raises(TypeError, match="of_degree"):
-        rl.ransac(Polynomial, [1, 2, 3], [1, 2, 3], threshold=1)
+        rl.ransac(rl.Polynomial, [1, 2, 3], [1, 2, 3], threshold=1)
 
 
 def test_models_are_values():
-    for model in (Linear([1, 2]), Polynomial.fit([0, 1, 5], [1, 3, 4], degree=1)):
+    for model in (rl.Linear([1, 2]), rl.Polynomial.fit([0, 1, 5], [1, 3, 4], degree=1)):
         assert pickle.loads(pickle.dumps(model)) == model
-    assert Polynomial([1, 2, 3])(2) == 17
+    assert rl.Polynomial([1, 2, 3])(2) == 17
 
 
 @pytest.mark.parametrize("coef", [[0, 0, 0, 0], [3, 0, 0, 0], [1, 2, -1, 0.5]])
 @pytest.mark.parametrize("outliers", [0, 12])
 def test_ransac_fits_both_models(coef, outliers):
     x = np.linspace(-3, 3, 40)
-    y, rng = Polynomial(coef)(x), np.random.default_rng(0)
+    y, rng = rl.Polynomial(coef)(x), np.random.default_rng(0)
     y[rng.choice(40, outliers, replace=False)] += rng.uniform(5, 50, outliers)
-    for family, inputs in [(Polynomial.of_degree(3), x), (Linear, powers(x, 3))]:
+    for family, inputs in [(rl.Polynomial.of_degree(3), x), (rl.Linear, powers(x, 3))]:
         fit = rl.ransac(family, inputs, y, threshold=0.1, rng=0)
         assert_allclose(fit.model.coef, coef, atol=1e-10)
         assert fit.inliers.sum() == 40 - outliers

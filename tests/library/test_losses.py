@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.robust import norms
 
-from robustlib.robust.losses import Absolute, Cauchy, GemanMcClure, Huber, Lp, Squared, Tukey
-from robustlib.robust.scale import mad_scale, s_scale
+import robustlib as rl
+from robustlib.robust.scale import s_scale
 
-TUNED = [Huber(), Cauchy(), GemanMcClure(), Tukey()]
-LOSSES = [Squared(), Absolute(), Lp(0.5), Lp(1.5), Lp(3), Tukey(2), *TUNED]
+TUNED = [rl.Huber(), rl.Cauchy(), rl.GemanMcClure(), rl.Tukey()]
+LOSSES = [rl.Squared(), rl.Absolute(), rl.Lp(0.5), rl.Lp(1.5), rl.Lp(3), rl.Tukey(2), *TUNED]
 
 
 @pytest.mark.parametrize("loss", LOSSES, ids=repr)
@@ -43,7 +43,7 @@ def test_a_huge_residual_does_not_overflow(loss):
 
 
 @pytest.mark.parametrize(
-    ("ours", "theirs"), [(Huber(), norms.HuberT()), (Tukey(), norms.TukeyBiweight())]
+    ("ours", "theirs"), [(rl.Huber(), norms.HuberT()), (rl.Tukey(), norms.TukeyBiweight())]
 )
 def test_losses_agree_with_statsmodels(ours, theirs):
     u = np.linspace(-8, 8, 50)
@@ -53,22 +53,22 @@ def test_losses_agree_with_statsmodels(ours, theirs):
 
 @given(st.lists(st.floats(-1e6, 1e6), min_size=1))
 def test_mad_scale_is_the_scaled_median(values):
-    assert mad_scale(values) == pytest.approx(np.median(np.abs(values)) / 0.6745)
+    assert rl.mad_scale(values) == pytest.approx(np.median(np.abs(values)) / 0.6745)
 
 
 def test_both_scales_estimate_sigma():
     noise = np.random.default_rng(0).normal(0, 3, 100_000)
-    assert [mad_scale(noise), s_scale(noise, 0, 1e-12)] == pytest.approx([3, 3], rel=0.01)
+    assert [rl.mad_scale(noise), s_scale(noise, 0, 1e-12)] == pytest.approx([3, 3], rel=0.01)
 
 
 @pytest.mark.parametrize(
     ("call", "name"),
     [
-        (lambda: Huber(0), "tuning"),
-        (lambda: Lp(-1), "p"),
-        (lambda: Absolute(floor=0), "floor"),
-        (lambda: mad_scale([]), "residuals"),
-        (lambda: mad_scale([1, np.nan]), "residuals"),
+        (lambda: rl.Huber(0), "tuning"),
+        (lambda: rl.Lp(-1), "p"),
+        (lambda: rl.Absolute(floor=0), "floor"),
+        (lambda: rl.mad_scale([]), "residuals"),
+        (lambda: rl.mad_scale([1, np.nan]), "residuals"),
     ],
 )
 def test_bad_input_is_named(call, name):

@@ -5,21 +5,14 @@ import pytest
 
 import robustlib as rl
 from robustlib.datasets import tables
-from robustlib.models.ellipse import Ellipse
-from robustlib.models.hyperplanes import Plane
-from robustlib.models.linear import Linear, Polynomial
-from robustlib.models.maps import Rigid
-from robustlib.robust.least_median import lmeds
-from robustlib.robust.losses import Tukey
-from robustlib.robust.m_estimation import irls
 from tests.library.scenes import Slope, scene
 
 
 @pytest.fixture(params=["lmeds", "irls"])
 def estimate(request):
     if request.param == "lmeds":
-        return lambda family, *data: lmeds(family, *data, rng=0).model
-    return lambda family, *data: irls(family, *data, loss=Tukey()).model
+        return lambda family, *data: rl.lmeds(family, *data, rng=0).model
+    return lambda family, *data: rl.irls(family, *data, loss=rl.Tukey()).model
 
 
 @pytest.mark.parametrize("family", [rl.Line, rl.Circle, rl.Homography])
@@ -33,14 +26,14 @@ def test_a_rigid_map_in_3d(estimate):
     src = rng.uniform(0, 10, (60, 3))
     dst = np.roll(src, 1, axis=1) + 4
     seen = np.vstack([rng.uniform(0, 14, (20, 3)), rng.normal(dst[20:], 0.01)])
-    assert estimate(Rigid, src, seen).residuals(src, dst).max() < 0.02
+    assert estimate(rl.Rigid, src, seen).residuals(src, dst).max() < 0.02
 
 
 def test_an_ellipse_far_from_the_origin(estimate):
     angles = np.linspace(0, 6, 40)
     points = np.column_stack([5e5 + 3 * np.cos(angles), 5.4e6 + 2 * np.sin(angles)])
     points[::8] += 1
-    assert estimate(Ellipse, points).semi_axes == pytest.approx([3, 2], abs=1e-6)
+    assert estimate(rl.Ellipse, points).semi_axes == pytest.approx([3, 2], abs=1e-6)
 
 
 def test_a_vertical_line(estimate):
@@ -51,7 +44,7 @@ def test_a_vertical_line(estimate):
 def test_a_polynomial_with_unequal_columns(estimate):
     x = np.arange(100, 601, 20.0)
     y = np.polyval([1e-9, 1e-6, -1e-3, 0.2, 5], x)
-    model = estimate(Polynomial.of_degree(4), x, y + 50 * (x == 200))
+    model = estimate(rl.Polynomial.of_degree(4), x, y + 50 * (x == 200))
     assert np.abs(model.residuals(x, y)).max() < 1e-6
 
 
@@ -66,7 +59,9 @@ def test_bad_leverage_points(estimate, rows, predictors, categories, share):
     b, bad = A @ rng.normal(size=A.shape[1]) + rng.normal(size=rows), int(share * rows)
     A[:bad, :predictors] += 10
     b[:bad] = rng.normal(-100, 5, bad)
-    assert estimate(Linear, A, b).coef == pytest.approx(Linear.fit(A[bad:], b[bad:]).coef, abs=0.3)
+    assert estimate(rl.Linear, A, b).coef == pytest.approx(
+        rl.Linear.fit(A[bad:], b[bad:]).coef, abs=0.3
+    )
 
 
 def test_a_rare_category_in_a_large_table(estimate):
@@ -74,7 +69,7 @@ def test_a_rare_category_in_a_large_table(estimate):
     A = np.column_stack([np.ones(100_000), rng.normal(size=100_000), np.arange(100_000) < 5])
     b = A @ [1, 2, 3] + rng.normal(0, 0.1, 100_000)
     b[::5] += 50
-    assert estimate(Linear, A, b).coef == pytest.approx([1, 2, 3], abs=0.2)
+    assert estimate(rl.Linear, A, b).coef == pytest.approx([1, 2, 3], abs=0.2)
 
 
 @pytest.mark.parametrize(("wild_x", "wild_y"), [(1e30, 0), (0, 1e30)])
@@ -100,7 +95,7 @@ def test_a_heap_of_equal_rows_does_not_hide_the_trend(estimate):
 def test_repeated_points_do_not_shrink_the_scale():
     (points,) = scene(rl.Line, 0, 200, noise=1).data
     points = np.vstack([points, np.tile(points[0], (300, 1))])
-    assert 0.7 < irls(rl.Line, points, loss=Tukey(), start=rl.Line.fit(points)).scale < 1.5
+    assert 0.7 < rl.irls(rl.Line, points, loss=rl.Tukey(), start=rl.Line.fit(points)).scale < 1.5
 
 
 @pytest.mark.parametrize("inliers", [0, 200])
@@ -118,11 +113,11 @@ def test_a_regression_with_no_trend_is_fitted(estimate):
 @pytest.mark.parametrize(
     ("family", "data", "error", "message"),
     [
-        (Plane, [np.eye(3)[:2]], rl.DegenerateError, "at least 3"),
+        (rl.Plane, [np.eye(3)[:2]], rl.DegenerateError, "at least 3"),
         (rl.Line, [[[1, 2]] * 9], rl.DegenerateError, "distinct"),
         (rl.Circle, [[[k, 3 * k] for k in range(6)]], rl.DegenerateError, "one line"),
-        (Linear, [[[1, k, 2 * k] for k in range(9)], range(9)], rl.DegenerateError, "rank 2"),
-        (Linear, [np.eye(3), [1, np.nan, 3]], ValueError, "b must be finite, but row 1"),
+        (rl.Linear, [[[1, k, 2 * k] for k in range(9)], range(9)], rl.DegenerateError, "rank 2"),
+        (rl.Linear, [np.eye(3), [1, np.nan, 3]], ValueError, "b must be finite, but row 1"),
     ],
 )
 def test_unusable_data_are_explained(estimate, family, data, error, message):
@@ -132,14 +127,14 @@ def test_unusable_data_are_explained(estimate, family, data, error, message):
 
 def test_lmeds_finds_the_published_outliers_of_stackloss():
     table = tables.stackloss()
-    fit = lmeds(Linear, table.design, table.y, rng=0)
+    fit = rl.lmeds(rl.Linear, table.design, table.y, rng=0)
     assert (~fit.inliers).nonzero()[0].tolist() == [0, 2, 3, 20]
     assert fit.model.coef == pytest.approx([-37.6525, 0.7977, 0.5773, -0.0671], abs=1e-4)
 
 
 def test_lmeds_comes_near_the_least_median_of_the_stars():
     table = tables.stars_cyg()
-    fit = lmeds(Linear, table.design, table.y, rng=0)
+    fit = rl.lmeds(rl.Linear, table.design, table.y, rng=0)
     # R's exhaustive search, which also adjusts the intercept, reaches 0.26.
     assert np.median(np.abs(fit.raw_model.residuals(table.design, table.y))) < 0.3
     assert not fit.inliers[[10, 19, 29, 33]].any()
@@ -147,8 +142,8 @@ def test_lmeds_comes_near_the_least_median_of_the_stars():
 
 def test_lmeds_is_repeatable_and_describes_its_own_model():
     data = scene(rl.Line, 2, 300, 200, noise=2).data
-    fit = lmeds(rl.Line, *data, rng=5)
-    assert fit.model == lmeds(rl.Line, *data, rng=5).model
+    fit = rl.lmeds(rl.Line, *data, rng=5)
+    assert fit.model == rl.lmeds(rl.Line, *data, rng=5).model
     assert fit.scale == pytest.approx(2, rel=0.15)
     assert np.array_equal(fit.inliers, np.abs(fit.model.residuals(*data)) <= 2.5 * fit.scale)
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robustlib.norms import norm
+import robustlib as rl
 
 
 @given(
@@ -13,18 +13,18 @@ from robustlib.norms import norm
 )
 def test_agrees_with_numpy_in_any_units(x, p, unit):
     expected = np.linalg.norm(x, p) * (abs(unit) if p else 1)
-    assert norm(np.multiply(x, float(unit)), p) == pytest.approx(expected, rel=1e-11, abs=0)
+    assert rl.norm(np.multiply(x, float(unit)), p) == pytest.approx(expected, rel=1e-11, abs=0)
 
 
 def test_worked_numbers():
-    assert norm([-1, 2], 2.1) == pytest.approx(2.20998, abs=1e-5)
-    assert [norm([0, 2, 0, 0, -1, 0], p) for p in (1, 2)] == pytest.approx([3, 2.236068])
+    assert rl.norm([-1, 2], 2.1) == pytest.approx(2.20998, abs=1e-5)
+    assert [rl.norm([0, 2, 0, 0, -1, 0], p) for p in (1, 2)] == pytest.approx([3, 2.236068])
 
 
 def test_extreme_exponents():
-    assert norm([3, -4], 1e300) == norm([0, -4], 1e-300) == 4
-    assert norm([1, 1], 1e-4) == np.inf
-    assert norm([], 3) == 0
+    assert rl.norm([3, -4], 1e300) == rl.norm([0, -4], 1e-300) == 4
+    assert rl.norm([1, 1], 1e-4) == np.inf
+    assert rl.norm([], 3) == 0
 
 
 @pytest.mark.parametrize(
@@ -32,4 +32,4 @@ def test_extreme_exponents():
 )
 def test_bad_input_is_named(x, p, name):
     with pytest.raises(ValueError, match=f"^{name} must"):
-        norm(x, p)
+        rl.norm(x, p)

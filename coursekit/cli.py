@@ -12,6 +12,7 @@ from coursekit.grading.command import grade
 from coursekit.handout.command import handout
 from coursekit.handout.units import Track, choose_track
 from coursekit.lms.command import export
+from coursekit.site.command import site
 from coursekit.workspace import find_root, lay_out
 
 app = typer.Typer(
@@ -103,5 +104,5 @@ def demo(
     console.print(f"See {out / 'report.html'}, {out / 'grades.csv'} and {out / 'feedback'}")
 
 
-for command in handout, grade, export:
+for command in handout, grade, export, site:
     app.command()(command)

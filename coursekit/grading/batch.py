@@ -10,11 +10,13 @@ from pathlib import Path
 
 from coursekit.errors import CourseError
 from coursekit.grading.archive import Archive
-from coursekit.grading.cells import Ungradable, encodable
+from coursekit.grading.cells import Ungradable
 from coursekit.grading.exam import Exam
 from coursekit.grading.gradebook import Register
 from coursekit.grading.names import file_names, folder_name
+from coursekit.grading.outcome import encodable
 from coursekit.grading.paper import Paper, prepare
+from coursekit.grading.rehearsal import model_paper, require_full_marks
 from coursekit.grading.results import Results
 from coursekit.grading.runners import Runner
 from coursekit.lms.intake import HandIn, read_download
@@ -62,8 +64,12 @@ def grade_class(
             entry = Entry(hand_in, Archive(root, folder, exam.name), _fingerprint(hand_in, exam))
             (kept if not force and entry.archive.holds(entry.fingerprint) else fresh).append(entry)
         runner = stack.enter_context(open_runner(len(fresh))) if fresh else None
+        rehearsal = runner.submit(model_paper(exam)) if runner else None
+        register = stack.enter_context(closing(Register(root, exam.name)))
+        if rehearsal:
+            require_full_marks(rehearsal.result())
         results.begin(names)
-        register = stack.enter_context(closing(Register(root, exam)))
+        register.record_master(exam)
         batch = Batch(exam, register, results, lambda: progress(len(results.rows), len(names)))
         for entry in fresh:
             register.void(entry.hand_in.student)
@@ -129,14 +135,13 @@ class Batch:
         manual = self.register.manual_entries(student) or entry.archive.entries_set_aside()
         if marked := manual.get("grade"):
             before, now = _answers(entry.archive.load()), _answers(paper)
-            changed = [
-                name for name in marked if before.get(task_of(name)) != now.get(task_of(name))
-            ]
+            tasks = {task for task in now if before.get(task) != now[task]}
+            changed = [name for name in marked if task_of(name) in tasks]
             flags = {name: {"needs_manual_grade": True} for name in changed}
             self.register.enter(student, {"grade": flags})
             self.register.commit()
             paper.concerns += [
-                f"{name} keeps a manual mark from another version." for name in changed
+                f"{name} has changed since it was marked by hand." for name in changed
             ]
         entry.archive.store(paper, entry.fingerprint, self.exam.master)
         self.publish(entry, paper)

@@ -11,6 +11,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 
 from coursekit.bitmaps import BASE64, BITMAPS
+from coursekit.grading.outcome import encodable
 
 MOST_BYTES, MOST_CELLS, MOST_SOURCE = 200 << 20, 2000, 5 << 20
 
@@ -101,11 +102,6 @@ def read_cells(file: Path) -> list[Cell]:
         limits = f"{MOST_CELLS} cells or {MOST_SOURCE >> 20} MB of text"
         raise Ungradable("too large", f"{file.name} has over {limits}.")
     return cells
-
-
-def encodable(text: str) -> str:
-    """Replace the halves of characters, which JSON can hold and UTF-8 cannot."""
-    return text.encode(errors="replace").decode()
 
 
 def _cell(cell: dict[str, Any]) -> Cell:

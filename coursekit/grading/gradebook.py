@@ -12,7 +12,7 @@ from uuid import uuid4
 from nbformat import NotebookNode
 from nbgrader import api, utils
 from sqlalchemy import text
-from traitlets.config import PyFileConfigLoader
+from traitlets.config.loader import PyFileConfigLoader
 
 from coursekit.grading.exam import Exam
 from coursekit.marks import Record, grade_id, read_record, role, submission_key
@@ -25,15 +25,14 @@ Entries = dict[str, dict[str, dict[str, Any]]]  # by table, cell and column
 
 
 class Register:
-    """One homework's part of the gradebook. Nothing is saved until `commit`."""
+    """One homework's part of the gradebook. Call `record_master` first, and `commit` to save."""
 
-    def __init__(self, root: Path, exam: Exam) -> None:
+    def __init__(self, root: Path, homework: str) -> None:
         settings = PyFileConfigLoader(CONFIG, str(root)).load_config()
         course = settings.CourseDirectory.get("course_id", "default_course")
         self.gradebook = api.Gradebook(gradebook_url(root), course)
-        self.name, self.commit = exam.name, self.gradebook.db.commit
+        self.name, self.commit = homework, self.gradebook.db.commit
         self.close = self.gradebook.close
-        self._record_master(exam)
 
     def students(self) -> set[str]:
         """Return those who have a submission."""
@@ -124,7 +123,7 @@ class Register:
                 self._insert(table, cell_id=cell, notebook_id=key)
         return key
 
-    def _record_master(self, exam: Exam) -> None:
+    def record_master(self, exam: Exam) -> None:
         """Bring the homework's cells up to date in one transaction, even if it has submissions."""
         book, db = self.gradebook, self.gradebook.db
         self.assignment = book.update_or_create_assignment(self.name).id

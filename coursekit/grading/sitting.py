@@ -30,21 +30,36 @@ class Sitting:
     def run(self) -> None:
         """Fill in the notebook's outputs, and add to the paper's repairs and concerns."""
         cells = [cell for cell in self.paper.notebook.cells if cell.cell_type == "code"]
-        tests = [number for number, cell in enumerate(cells) if role(cell) == "test"]
+        last_test = max((n for n, cell in enumerate(cells) if role(cell) == "test"), default=0)
         too_early = []
         for number, cell in enumerate(cells):
-            if role(cell) == "test":
-                outcome = self._test(cell)
-                if outcome.error and outcome.error[0] == "NameError":
-                    too_early.append((number, cell))
-            else:
-                outcome = self._cell(cell, is_unmarked=number > max(tests, default=-1))
+            is_test, is_unmarked = role(cell) == "test", number > last_test
+            outcome = self._test(cell) if is_test else self._cell(cell, is_unmarked=is_unmarked)
             self._record(number, cell, outcome)
-        for number, cell in too_early:
-            if not (outcome := self._test(cell)).error:
+            if outcome.error and not is_unmarked:
+                self._report(cell, outcome, *outcome.error)
+                if outcome.error[0] == "NameError":
+                    too_early.append((number, cell))
+        if any(role(cell) == "test" for _, cell in too_early):
+            self._try_again(too_early)
+
+    def _try_again(self, cells: list[tuple[int, NotebookNode]]) -> None:
+        """Run again what lacked a name. The student may have run their cells out of order."""
+        for number, cell in sorted(cells, key=lambda pair: role(pair[1]) == "test"):
+            is_test = role(cell) == "test"
+            outcome = self._test(cell) if is_test else self._cell(cell, is_unmarked=False)
+            if not outcome.error or outcome.error[0] != "NameError":
                 self._record(number, cell, outcome)
-                note = f"Tested {task_of(grade_id(cell))} last, as it needs a later cell."
-                self.paper.repairs.append(note)
+                if is_test:
+                    note = f"Tested {task_of(grade_id(cell))} last, as it needs a later cell."
+                    self.paper.repairs.append(note)
+
+    def _report(self, cell: NotebookNode, outcome: Outcome, name: str, message: str) -> None:
+        where = task_of(grade_id(cell)) or "a cell of their own"
+        if outcome.is_fatal:
+            self.paper.concerns.append(f"In {where}: {message or name}")
+        if outcome.is_rescued:
+            self.paper.repairs.append(f"Ran the definitions that follow a {name} in {where}.")
 
     def _test(self, cell: NotebookNode) -> Outcome:
         task = task_of(grade_id(cell))
@@ -97,9 +112,4 @@ class Sitting:
             name, message = outcome.error
             error = {"ename": name, "evalue": message, "traceback": [f"{name}: {message}"]}
             outputs.append({"output_type": "error", **error})
-            where = task_of(grade_id(cell)) or "an unmarked cell"
-            if outcome.is_fatal:
-                self.paper.concerns.append(f"In {where}: {message}")
-            if outcome.is_rescued:
-                self.paper.repairs.append(f"Ran the definitions after a {name} in {where}.")
         cell.update(outputs=from_dict(outputs), execution_count=number + 1)

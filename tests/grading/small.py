@@ -4,7 +4,10 @@ import csv
 import json
 import subprocess
 import sys
+import time
 from pathlib import Path
+
+import psutil
 
 NAME = "hw90_small"
 RIGHT = {
@@ -81,3 +84,18 @@ def sheet(course):
 
 def autograded(course, student):
     return json.loads((course / "autograded" / student / NAME / f"{NAME}.ipynb").read_bytes())
+
+
+def wait_until(condition):
+    for _ in range(3000):
+        if condition():
+            return
+        time.sleep(0.02)
+    raise AssertionError("it never happened")
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

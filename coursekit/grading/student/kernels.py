@@ -8,7 +8,7 @@ import gc
 import sys
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from numba import types
 from numba.core.dispatcher import Dispatcher
@@ -56,7 +56,7 @@ def _describe(kind: Any) -> Any:
     if isinstance(kind, types.Array):
         return ["array", str(kind.dtype), kind.ndim, kind.layout, not kind.mutable]
     if isinstance(kind, types.BaseTuple):
-        return ["tuple", *map(_describe, kind)]
+        return ["tuple", *map(_describe, cast(Any, kind))]
     return str(kind)
 
 

@@ -76,6 +76,7 @@ def _rules() -> Iterator[tuple[int, str, list[Condition]]]:
     refuse = FAIL_WITH | errno.EPERM
     for action, names in (ALLOW, HARMLESS), (FAIL_WITH, IGNORED), (refuse, REFUSED):
         yield from ((action, name, []) for name in names.split())
+    yield FAIL_WITH | errno.ENOTSUP, "listxattr", []  # which copying a file allows for
     for name, flags in ("open", 1), ("openat", 2):
         # Before its version 3, Landlock lets a file that is opened for reading be truncated.
         yield ALLOW, name, [(flags, os.O_TRUNC, 0)]

@@ -60,6 +60,8 @@ class _Publisher(DisplayPublisher):
 
 
 class _LastValue(DisplayHook):
+    shell: Any
+
     def write_output_prompt(self) -> None:
         """A notebook's prompts are not output."""
 
@@ -87,7 +89,7 @@ class Shell(InteractiveShell):
     def run(self, source: str) -> tuple[list[list[str]], tuple[str, str] | None, bool]:
         """Return a cell's outputs, its error's name and message, and whether it was rescued."""
         self.outputs = Outputs()
-        with redirect_stdout(self.outputs), redirect_stderr(self.outputs):  # type: ignore[type-var]
+        with redirect_stdout(self.outputs), redirect_stderr(self.outputs):
             result = self.run_cell(source)
             error = result.error_before_exec or result.error_in_exec
             if error is None:
@@ -114,7 +116,7 @@ class Shell(InteractiveShell):
                     exec(compile(ast.Module([statement], []), "<cell>", "exec"), self.user_ns)
         return True
 
-    def system(self, command: str) -> None:  # type: ignore[override]
+    def system(self, command: str) -> None:
         """Stand in for `!command` and `%pip`."""
         print("Shell commands and installations are skipped in grading.")
 

@@ -41,17 +41,26 @@ class Ledger:
         value._request, value._handle = self.request, handle
         return self.borrow(handle, value)
 
-    def generator_states(self) -> list[tuple[int, int, int]]:
-        """Return how far each shared generator has got."""
-        states = (generator.bit_generator.state for generator in self.generators)
-        return [(s["state"]["state"], s["has_uint32"], s["uinteger"]) for s in states]
+    def generator_states(self) -> list[tuple[int, ...]]:
+        """Return how far each shared generator has got, in its draws and its children."""
+        return [
+            (state["state"]["state"], state["has_uint32"], state["uinteger"], _children(generator))
+            for generator in self.generators
+            for state in [generator.bit_generator.state]
+        ]
 
-    def advance_generators(self, states: list[tuple[int, int, int]]) -> None:
+    def advance_generators(self, states: list[tuple[int, ...]]) -> None:
         """Catch up with the other end's draws. The stream itself cannot be changed from there."""
-        for generator, (position, has_spare, spare) in zip(self.generators, states, strict=False):
+        for generator, numbers in zip(self.generators, states, strict=False):
             state = dict(generator.bit_generator.state)
-            state["state"]["state"] = position
-            generator.bit_generator.state = state | {"has_uint32": has_spare, "uinteger": spare}
+            state["state"]["state"], state["has_uint32"], state["uinteger"], children = numbers
+            generator.bit_generator.state = state
+            if children > _children(generator):
+                generator.bit_generator.spawn(children - _children(generator))
+
+
+def _children(generator: Any) -> int:
+    return int(generator.bit_generator.seed_seq.n_children_spawned)
 
 
 @lru_cache(maxsize=256)

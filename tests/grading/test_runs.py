@@ -1,0 +1,254 @@
+"""Whole runs: beside stock nbgrader, again after changes, after a kill, and on a cluster."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+
+import psutil
+import pytest
+from nbformat import NotebookNode, v4
+from nbgrader.api import Gradebook
+
+from coursekit.errors import CourseError
+from coursekit.grading.batch import grade_class
+from coursekit.grading.exam import load_exam
+from coursekit.grading.hall import Hall
+from coursekit.grading.names import file_names
+from coursekit.grading.paper import Paper, prepare
+from coursekit.grading.runners import local_runner
+from coursekit.grading.settings import Settings
+from coursekit.homework.build import notebook_path
+from coursekit.stock import gradebook_url, nbgrader, scratch_course
+
+from .small import (
+    NAME,
+    RIGHT,
+    autograded,
+    blank,
+    command,
+    hand_in,
+    is_running,
+    place,
+    sheet,
+    solved,
+    wait_until,
+)
+
+pytestmark = pytest.mark.usefixtures("confinement")
+
+SLIP = "def middle(values):\n    return sorted(values)[len(values) // 2]"
+
+
+def scores(course):
+    return {student: row["score"] for student, row in sheet(course).items()}
+
+
+def cell_marks(course):
+    with Gradebook(gradebook_url(course)) as gradebook:
+        notebooks = gradebook.notebook_submissions(NAME, NAME)
+        grades = [
+            (n.student.id, g.name, g.auto_score, g.needs_manual_grade)
+            for n in notebooks
+            for g in n.grades
+        ]
+        comments = [(n.student.id, c.name, c.comment) for n in notebooks for c in n.comments]
+        return set(grades + comments)
+
+
+def regrade(course):
+    """Grade in this process, and return the results and how many papers had to be run."""
+    exam, papers = load_exam(course, NAME, Settings()), [0]
+
+    def open_runner(count):
+        papers.append(count)
+        return local_runner(exam, [course], 1)
+
+    places = course / "download", course / "out"
+    return grade_class(course, exam, *places, open_runner, lambda *_: None), papers[-1]
+
+
+def mark_by_hand(course, student):
+    with Gradebook(gradebook_url(course)) as gradebook:
+        written = gradebook.find_grade("why", NAME, NAME, student)
+        written.manual_score, written.needs_manual_grade = 20, False
+        gradebook.find_comment("why", NAME, NAME, student).manual_comment = "Well argued."
+        gradebook.db.commit()
+
+
+@pytest.fixture(scope="module")
+def graded(new_course):
+    course = new_course()
+    hand_in(course / "download", "ann", solved(course))
+    hand_in(course / "download", "bob", solved(course, middle=SLIP, best_draw=None, why=None))
+    regrade(course)
+    return course
+
+
+@pytest.fixture
+def course(graded, tmp_path):
+    return shutil.copytree(graded, tmp_path / "course")
+
+
+def test_the_marks_are_stock_nbgraders_cell_for_cell(graded):
+    with scratch_course(graded) as stock:
+        shutil.copytree(graded / "solutions" / NAME, stock / "solutions" / NAME)
+        for student in "ann", "bob":
+            shutil.copytree(graded / "download" / student, stock / "submitted" / student / NAME)
+        nbgrader(stock, "generate_assignment", NAME)
+        nbgrader(stock, "autograde", NAME)
+        assert cell_marks(graded) == cell_marks(stock)
+        pictures = [json.dumps(autograded(c, "ann")).count("image/png") for c in (graded, stock)]
+        assert pictures == [1, 1]
+    assert scores(graded) == {"ann": "75", "bob": "33"}
+
+
+def test_a_second_run_takes_in_manual_marks_and_runs_nothing(course):
+    mark_by_hand(course, "ann")
+    assert regrade(course)[1] == 0
+    assert (sheet(course)["ann"]["status"], scores(course)["ann"]) == ("graded", "95")
+    assert "Well argued." in (course / "out" / "feedback" / "ann.html").read_text(encoding="utf-8")
+
+
+def change_master(course, source):
+    """Move two points from a hidden test to a new one, and rename the visible one."""
+    path = notebook_path(course, "solutions", NAME)
+    master = json.loads(path.read_bytes())
+    hidden = master["cells"][at := place(master, "middle-test_even_count")]
+    hidden["metadata"]["nbgrader"]["points"] = 10
+    master["cells"][at - 1]["metadata"]["nbgrader"]["grade_id"] = "middle-test_renamed"
+    settings = hidden["metadata"]["nbgrader"] | {"grade_id": "middle-test_new", "points": 2}
+    master["cells"].insert(at, hidden | {"source": source, "metadata": {"nbgrader": settings}})
+    path.write_text(json.dumps(master))
+
+
+def test_a_new_test_regrades_and_keeps_manual_marks(course):
+    mark_by_hand(course, "ann")
+    change_master(course, "assert middle(np.array([5.0])) == 5")
+    results, papers = regrade(course)
+    assert (papers, scores(course)) == (2, {"ann": "95", "bob": "35"})
+    assert not results.concerns
+    marks = cell_marks(course)
+    assert {("ann", "why", "Well argued."), ("bob", "middle-test_new", 2, False)} <= marks
+    assert not [mark for mark in marks if mark[1] == "middle-test_odd_count"]
+
+
+def test_a_test_that_the_solution_fails_changes_nothing(course):
+    before = cell_marks(course), sheet(course)
+    change_master(course, "assert middle(np.array([5.0])) == 6, 'A typing slip.'")
+    with pytest.raises(CourseError, match=r"model solution fails middle-test_new.*A typing slip"):
+        regrade(course)
+    assert (cell_marks(course), sheet(course)) == before
+
+
+def test_a_source_that_is_ahead_of_its_notebook_is_refused(course):
+    source = course / "solutions" / f"{NAME}.py"
+    source.write_text(source.read_text().replace("== 17", "== 18"))
+    with pytest.raises(CourseError, match="course build"):
+        regrade(course)
+
+
+def test_a_damaged_resubmission_has_no_score_and_loses_no_manual_mark(course):
+    mark_by_hand(course, "ann")
+    hand_in(course / "download", "ann", b"{")
+    shutil.rmtree(course / "download" / "bob")
+    regrade(course)
+    assert scores(course) == {"ann": ""}
+    assert {mark[0] for mark in cell_marks(course)} == {"bob"}
+    assert [page.name for page in (course / "out" / "feedback").iterdir()] == ["ann.html"]
+    assert "not regraded: bob" in (course / "out" / "report.html").read_text(encoding="utf-8")
+
+    hand_in(course / "download", "ann", solved(course, why="Another answer."))
+    results, _ = regrade(course)
+    assert scores(course) == {"ann": "95"}
+    assert results.concerns == {"ann": ["why has changed since it was marked by hand."]}
+    assert {("ann", "why", None, True), ("ann", "why", "Well argued.")} <= cell_marks(course)
+
+
+def test_a_killed_run_leaves_nothing_stale_or_running_and_resumes(course):
+    hand_in(course / "download", "abe", blank(course))
+    slow = f"import time\ntime.sleep(2)\n{RIGHT['middle']}"
+    hand_in(course / "download", "bob", solved(course, middle=slow))
+    with subprocess.Popen(command("--jobs", "1"), cwd=course, stderr=subprocess.DEVNULL) as run:
+        wait_until(notebook_path(course / "autograded", "abe", NAME).exists)
+        descendants = psutil.Process(run.pid).children(recursive=True)
+        run.kill()
+    wait_until(lambda: not any(is_running(process.pid) for process in descendants))
+    assert len(descendants) >= 2 and not (course / "out" / "grades.csv").exists()
+    assert {mark[2] for mark in cell_marks(course) if mark[0] == "bob" and len(mark) == 4} == {None}
+    assert regrade(course)[1] == 1
+    assert scores(course) == {"abe": "0", "ann": "75", "bob": "75"}
+
+
+def test_nobody_elses_files_are_overwritten(course):
+    shutil.rmtree(course / "out" / ".grading")
+    with pytest.raises(CourseError, match=r"grades.csv exists already"):
+        regrade(course)
+
+
+def test_waiting_for_a_busy_processor_is_not_charged(course):
+    exam = load_exam(course, NAME, Settings(time_limit=0.6))
+    work = "import time\nend = time.process_time() + 0.3\nwhile time.process_time() < end: pass"
+    cell = v4.new_code_cell(f"import time\nstart = time.time()\n{work}\nprint(time.time() - start)")
+    with closing(Hall(exam, [])) as hall:
+        hall.sit(Paper(NotebookNode(cells=[v4.new_code_cell("")])))
+        with sharing_one_core(psutil.Process(hall.desks[0].process.pid).children(), rivals=4):
+            hall.sit(Paper(NotebookNode(cells=[cell])))
+    assert float(cell.outputs[0].text) > 0.6
+
+
+@contextmanager
+def sharing_one_core(processes, rivals):
+    spin = [sys.executable, "-S", "-c", "while True: pass"]
+    busy = [psutil.Popen(spin, start_new_session=True) for _ in range(rivals)]
+    try:
+        for process in processes + busy:
+            process.cpu_affinity([min(os.sched_getaffinity(0))])
+        yield
+    finally:
+        for process in busy:
+            process.kill()
+            process.wait()
+
+
+def test_without_fork_or_confinement_the_marks_are_the_same(course):
+    exam = load_exam(course, NAME, Settings(confined=False, forks=False))
+    crash = "def best_draw(*_):\n    __import__('os')._exit(0)"
+    hand_in(course / "download", "ann", solved(course, best_draw=crash))
+    with closing(Hall(exam, [])) as hall:
+        paper = hall.sit(prepare(list((course / "download" / "ann").iterdir()), exam))
+    text = json.dumps(paper.notebook)
+    assert (text.count("Passed: "), text.count('"ename": "Crash"'), text.count("image/png")) == (
+        4,
+        1,
+        1,
+    )
+
+
+def test_a_cluster_gives_the_same_marks_though_a_worker_is_killed(course):
+    distributed = pytest.importorskip("distributed")
+    before = cell_marks(course)
+    slow = f"import time\nopen('started', 'w').close()\ntime.sleep(1.5)\n{RIGHT['middle']}"
+    hand_in(course / "download", "ann", solved(course, middle=slow))
+    options = dict(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1")
+    scratch = course.parent / "dask"
+    with distributed.LocalCluster(**options, local_directory=scratch) as cluster:
+        grading = command("--force", "--scheduler", cluster.scheduler_address)
+        with subprocess.Popen(grading, cwd=course) as run:
+            marker = "**/work/started"
+            wait_until(lambda: any(scratch.glob(marker)) or run.poll() is not None)
+            (started,) = scratch.glob(marker)
+            (busy,) = [w for w in cluster.workers.values() if started.is_relative_to(w.worker_dir)]
+            os.kill(busy.pid, signal.SIGKILL)
+    assert run.returncode == 0
+    assert cell_marks(course) == before
+
+
+def test_file_names_are_safe_and_distinct():
+    students = ["a/b", "a_b", "..", "", "ann", "ANN", "NUL", "é", "e\u0301", "x" * 300, "x" * 301]
+    names = list(file_names(students).values())
+    assert len({name.casefold() for name in names}) == len(students)
+    assert all("/" not in name and name[0] != "." and len(name) < 200 for name in names)

@@ -197,8 +197,9 @@ figures.show(
 # | Which optimiser? | linear algebra | iteration, [random sampling](08_ransac.ipynb) |
 # | Which distance? | $\rho(r) = r^2$ | [other norms](05_norms.ipynb) |
 #
-# Why squares? Suppose that the errors are independent and Gaussian, with standard deviation
-# $\sigma$. The probability density of the data is then proportional to
+# Squares are easy to differentiate, but there is a deeper reason for them. If each error is drawn
+# separately from a Gaussian bell curve of standard deviation $\sigma$, the probability density of
+# our data is proportional to
 #
 # $$\prod_i e^{-r_i^2 / 2\sigma^2} = \exp\Big(-\frac{1}{2\sigma^2} \sum_i r_i^2\Big),$$
 #
@@ -261,14 +262,16 @@ print(f"Cost of the library's line: {np.sum(line.residuals(points) ** 2):.1f}")
 # %% [markdown]
 # The library never forms $S$. Stack the centred points as the rows of $P$, and take its *singular
 # value decomposition* (SVD), $P = U \Sigma V^\top$, where $U$ and $V$ have orthonormal columns and
-# $\Sigma$ is diagonal, largest entry first. Then $S = P^\top P = V \Sigma^2 V^\top$, so the normal
-# is the last row of $V^\top$.
+# $\Sigma$ is diagonal. Its entries, largest first, are the **singular values**, which measure how
+# far the points extend along each row of $V^\top$. Then $S = P^\top P = V \Sigma^2 V^\top$, so the
+# normal is the last row of $V^\top$.
 
 # %%
 figures.show_source(perpendicular_fit)
 
 # %% [markdown]
-# The same code fits a plane in space. It also takes **weights**, and minimises $\sum_i w_i r_i^2$,
+# The helper `centre` subtracts the centroid. The same code fits a plane in space, where the `if`
+# refuses points that lie on one line. It also takes **weights**, and minimises $\sum_i w_i r_i^2$,
 # so that a point of weight 2 counts as two points. Scaling a row by $\sqrt{w_i}$ scales its square
 # by $w_i$. Today all the weights are 1.
 #
@@ -332,15 +335,22 @@ print(f"y = {theta[0]:.2f} + {theta[1]:.2f} x")
 # $10^8$ costs about 8 of them. Forming $A^\top\! A$ *squares* that number.
 #
 # It is better to factor $A = QR$, with orthonormal columns in $Q$ and a triangular $R$. The normal
-# equations then reduce to $R\,\hat\theta = Q^\top \mathbf b$, and nothing is squared. This is what
-# `rl.lstsq` does. Let both recover a polynomial whose coefficients are all 1, from noise-free data.
+# equations then reduce to $R\,\hat\theta = Q^\top \mathbf b$, and nothing is squared. `rl.lstsq` is
+# built on this. Let both methods recover a polynomial whose coefficients are all 1, from noise-free
+# data.
+
 
 # %%
+def by_qr(A, b):
+    Q, R = np.linalg.qr(A)
+    return np.linalg.solve(R, Q.T @ b)
+
+
 degrees = range(3, 12)
 designs = [np.vander(np.linspace(0, 1, 50), degree + 1, increasing=True) for degree in degrees]
 errors = {
     name: [np.abs(solve(design, design.sum(axis=1)) - 1).max() for design in designs]
-    for name, solve in (("normal equations", normal_equations), ("QR", rl.lstsq))
+    for name, solve in (("normal equations", normal_equations), ("QR", by_qr))
 }
 assert errors["normal equations"][-1] > 10_000 * errors["QR"][-1]
 figures.show(
@@ -385,7 +395,8 @@ for name, cloud in clouds.items():
 #
 # ## One bad point
 #
-# Now we break the Gaussian assumption. Someone mistypes a single height.
+# Now we break the Gaussian assumption. Someone mistypes a single height, and we fit by ordinary
+# least squares.
 #
 # **Predict first.** Eleven points are still right. As the twelfth rises, will the line at some
 # stage give up on it?
@@ -427,10 +438,10 @@ print(f"RMS from the line:     {rms(across):.1f} pixels")
 print(f"RMS from the parabola: {rms(bent.residuals(along, across)):.1f} pixels")
 
 # %% [markdown]
-# Noise would scatter about zero. These residuals form a smooth curve, and one more parameter cuts
-# them from 1.8 pixels to 0.1. The row is bent, with its ends drooping towards the middle of the
-# picture. This is the *barrel distortion* of a wide-angle lens, and such boards are photographed
-# in order to measure it.
+# The vertical axis points down, as it does in the photograph. Noise would scatter about zero, but
+# these residuals form a smooth curve, and one more parameter cuts them from 1.8 pixels to 0.1. The
+# row is bent, with its ends drooping towards the middle of the picture. This is the *barrel
+# distortion* of a wide-angle lens, and such boards are photographed in order to measure it.
 #
 # ## Questions
 #

@@ -22,8 +22,8 @@ figures.show(
 )
 
 # %% [markdown]
-# *Pictures from Peter Corke's `mvtb-data`. The landmarks were matched by the SIFT keypoint
-# detector, and rounded to whole pixels.*
+# *Pictures from Peter Corke's `mvtb-data`. The landmarks are keypoints: distinctive spots that a
+# program, here SIFT, can recognise in both pictures. We rounded them to whole pixels.*
 #
 # From those eight we want to know where *every* pixel goes. Until now our model has been a shape
 # that passes near some points. This time it is a **map**, which carries points near to other
@@ -57,8 +57,9 @@ figures.show(
 # ### Four families
 #
 # All of today's maps have the form $T(\mathbf p) = A\mathbf p + \mathbf t$, with a $2 \times 2$
-# matrix $A$ and a shift $\mathbf t$. They differ in what $A$ may be. Below, $R$ is a rotation and
-# $s > 0$ is a scale.
+# matrix $A$ and a shift $\mathbf t$. Mind the letter: in lecture 1, $A$ held the data, and today it
+# is the unknown. The families differ in what $A$ may be. Below, $R$ is a rotation and $s > 0$ is a
+# scale.
 #
 # | Family | $A$ | Keeps | Parameters | Matches needed |
 # |---|---|---|---|---|
@@ -193,7 +194,8 @@ figures.show(
 # The library does the same without the inverse, for the reason that we met in lecture 1: it hands
 # the centred points to a least-squares solver. Written for rows, the equations are
 # $\tilde{\mathbf p}_i^\top A^\top \approx \tilde{\mathbf q}_i^\top$, so the solver returns
-# $A^\top$. Forgetting to transpose it is the classic bug.
+# $A^\top$. Forgetting to transpose it is the classic bug. The lines about `rank` refuse points that
+# cannot fix a map; we shall meet some shortly.
 
 # %%
 affine = rl.Affine.fit(src, dst)
@@ -326,14 +328,15 @@ figures.show(
 # ### Where affine maps give out
 #
 # Here is a harder pair: two separate photographs of a chessboard, tilted in between. Its 54 corners
-# make excellent matches. The arrows show what the best affine map leaves over.
+# make excellent matches. The arrows show what the best affine map leaves over, at six times their
+# true length.
 
 # %%
 (_, before), (photograph, after) = chessboard(4), chessboard(3)
 before, after = before.reshape(-1, 2), after.reshape(-1, 2)
 tilt = rl.Affine.fit(before, after)
 figures.show(
-    plots.misses(photograph, after, tilt(before), magnify=5),
+    plots.misses(photograph, after, tilt(before), magnify=6),
     alt="Arrows on the corners of a chessboard form a smooth pattern, and are longest at its rim.",
 )
 print(f"RMS residual: {rms(tilt, before, after):.1f} pixels")
@@ -341,11 +344,11 @@ print(f"RMS residual: {rms(tilt, before, after):.1f} pixels")
 # %% [markdown]
 # *OpenCV's sample photographs, also from `mvtb-data`.*
 #
-# The corners are measured to a fraction of a pixel, yet we miss by 3.7, and neighbouring arrows
-# agree. The fault is in the model. An affine map keeps parallel lines parallel, whereas in
-# perspective they converge. It serves when the scene is nearly flat and its depth varies little
-# compared with its distance. Otherwise a plane needs the *homography* of
-# [lecture 9](09_panorama.ipynb).
+# We miss by 3.7 pixels, far more than the corner detector does, and neighbouring arrows agree. The
+# fault is in the model. An affine map keeps parallel lines parallel, whereas in perspective they
+# converge; nor can it follow the lens that bent our row in lecture 1. It serves when the scene is
+# nearly flat and its depth varies little compared with its distance. Otherwise a plane needs the
+# *homography* of [lecture 9](09_panorama.ipynb).
 #
 # ## Least squares for matrices
 #
@@ -397,7 +400,7 @@ figures.show(
     alt="A red cup of coffee; the same in dull, greenish colours; and its colours restored.",
 )
 for name, image in (("recorded", recorded), ("corrected", corrected)):
-    print(f"RMS error, {name}: {255 * np.sqrt(np.mean((image - scene) ** 2)):.0f} levels of 255")
+    print(f"RMS error, {name}: {255 * np.sqrt(np.mean((image - scene) ** 2)):.0f} out of 255")
 
 # %% [markdown]
 # *Photograph by Rachel Michetti, as distributed with scikit-image.*

@@ -146,7 +146,9 @@ def misses(image: ArrayLike, dst: Floats, mapped: Floats, magnify: float) -> Fig
     figure, (axes,) = figures.photographs([image], height=4.6)
     axes.images[0].set_alpha(0.35)
     figures.draw_points(axes, dst, DATA, markersize=3, label="targets")
-    _draw_arrows(axes, dst, magnify * (mapped - dst), BASELINE, f"misses, × {magnify:g}")
+    arrows = magnify * (mapped - dst)
+    _draw_arrows(axes, dst, arrows, BASELINE, f"misses, × {magnify:g}")
+    axes.set_xlim(right=max(axes.get_xlim()[1], (dst + arrows)[:, 0].max()))
     figures.legend(figure)
     return figure
 

@@ -2,7 +2,7 @@
 # # 3. Regularisation: when the data are not enough
 #
 # The camera moved while this picture of a wall clock was taken, so each pixel is the average of a
-# run of 38 sharp ones. Averaging is linear. For each row of the picture, then, we can write
+# run of about 38 sharp ones. Averaging is linear. For each row of the picture, then, we can write
 # $A\theta = \mathbf b$ and solve for the sharp row $\theta$. What could go wrong?
 
 # %%
@@ -82,8 +82,8 @@ figures.show(
 
 # %% [markdown]
 # Broad waves pass through, and zigzags all but vanish. The noise, however, was added *after* the
-# blur, and puts about $\sigma$ into every $u_j \cdot \mathbf b$. Divided by a tiny $s_j$, it comes
-# back as a giant zigzag.
+# blur, and puts about $\sigma$ into every $u_j \cdot \mathbf b$. That is the dotted line, and half
+# of the patterns lie below it. Divided by a tiny $s_j$, the noise comes back as a giant zigzag.
 #
 # Many signals fit the data nearly as well as one another. So let us say which of them we prefer,
 # by adding a **penalty** $P$ that is large for implausible ones:
@@ -212,7 +212,8 @@ figures.show(
 #
 # A count has no useful gradient. If we knew *which* entries to use, the rest would be least squares
 # on those columns of $A$. But $p$ unknowns have $2^p$ subsets, which for our 60 is about $10^{18}$,
-# and the general problem is NP-hard. This penalty makes the problem harder, not easier.
+# and the general problem is *NP-hard*: nobody knows a method that is always fast. This penalty
+# makes the problem harder, not easier.
 #
 # There are two ways out. `rl.best_subset` searches exactly, but takes at most 25 columns.
 # **Orthogonal matching pursuit**, `rl.omp`, is greedy and fast. It repeats three steps, $k$ times:
@@ -245,8 +246,8 @@ print("Best subset:", x[near][searched != 0], " Greedy:", x[near][greedy != 0])
 # $$P(\theta) = \|\theta\|_1 = \sum_j |\theta_j|.$$
 #
 # This is the **lasso**. One pixel of 4 now costs the same as four pixels of 1, so spreading earns
-# nothing. And the cost is convex, so any local minimum is a global one. But why should it give
-# exact zeros?
+# nothing. And the cost is **convex**: it never bulges above a chord between two of its points, so
+# it has no false valley to get stuck in. But why should it give exact zeros?
 #
 # ### One unknown
 #
@@ -260,7 +261,7 @@ print("Best subset:", x[near][searched != 0], " Greedy:", x[near][greedy != 0])
 #   $c - \lambda/2$. That is positive only if $c > \lambda/2$. Likewise for $\theta < 0$. In
 #   between, the cost rises on both sides of 0, so the minimum is the corner itself.
 #
-# The last rule is called the **soft threshold**:
+# The last rule is called the **soft threshold** of $c$ by $\lambda/2$:
 #
 # $$\theta = \operatorname{sign}(c)\,\max\left(|c| - \lambda/2, \; 0\right).$$
 
@@ -291,7 +292,7 @@ figures.show(
 #   c = \theta_j + a_j \cdot r / e.$$
 #
 # That is the problem we just solved, with $\lambda/e$ for $\lambda$. So soft-threshold $c$ by
-# $\lambda/2e$, or, what is the same, threshold $ec$ by $\lambda/2$ and divide by $e$. Then update
+# $\lambda/(2e)$, or, what is the same, threshold $ec$ by $\lambda/2$ and divide by $e$. Then update
 # $r$, and go on to the next column. One pass over them all is a **sweep**.
 
 # %%
@@ -333,7 +334,7 @@ figures.explore(
 # %% [markdown]
 # <details><summary>What happens</summary>
 #
-# Most of the false specks vanish, and then the faintest star. The survivors are too dim, since the
+# Most of the false specks vanish, and then the faintest star. The survivors grow too dim, since the
 # soft threshold takes something from every coefficient. A common remedy is to let the lasso choose
 # the columns, and then refit those by plain least squares.
 #
@@ -445,9 +446,11 @@ figures.explore(
 # </details>
 
 # %% jupyter={"source_hidden": true}
-# This folded cell checks the numbers in the text and the answers.
+# Folded away: the claims about the clock, the hills and the stars, put to the test.
 assert rl.lasso(A, sky, 7).argmax() == 31
 assert np.allclose(exact @ smear.T, photo)
+assert 0.45 < np.mean(np.linalg.svdvals(A) < sigma) < 0.55
+assert np.linalg.norm(b - A @ rl.lasso(A, b, 0.1)) < 1.1 * np.linalg.norm(noise)
 assert 1e5 < abs(rl.lstsq(A, b)).max() < 1e6
 assert rl.omp(A[near, near], sky[near], k=1).argmax() + near.start == 31
 assert np.allclose(

@@ -95,7 +95,8 @@ figures.show(
 # $$Rv = v_\parallel + \cos\alpha \; v_\perp + \sin\alpha \; (u \times v).$$
 #
 # This is **Rodrigues' formula**. It rotates a vector, but does not tell us how to combine two
-# rotations. And in space, something new happens when we do.
+# rotations. And in space, something new happens when we do. In our pictures of the rabbit, $x$
+# points right, $y$ up, and $z$ towards you.
 
 # %%
 about_x = rl.Quaternion.from_axis_angle([1, 0, 0], np.pi / 2)
@@ -117,7 +118,8 @@ figures.show(
 # $$i^2 = j^2 = k^2 = -1, \qquad ij = -ji = k, \quad jk = -kj = i, \quad ki = -ik = j.$$
 #
 # Write it as $(a, v)$, with a **scalar part** $a = q_0$ and a **vector part**
-# $v = (q_1, q_2, q_3)$. We store the scalar first; SciPy, by default, stores it last.
+# $v = (q_1, q_2, q_3)$. We store the scalar first, and print the four as `w, x, y, z`; SciPy, by
+# default, stores it last.
 #
 # Now multiply two of them out. Terms like $ii$ collect into a dot product, and terms like $ij$
 # into a cross product, which is the part that depends on the order:
@@ -200,8 +202,9 @@ print(both.as_matrix().round().astype(int))
 #
 # ## The best rigid motion
 #
-# Now to fitting. We have $n$ matched points $p_i \to p'_i$ with weights $w_i$, all 1 unless we
-# trust some matches more, and we minimise
+# Now to fitting. We have $n$ matched points $p_i \to p'_i$. (Lecture 2 called the targets
+# $\mathbf q_i$, but today that letter is taken.) With weights $w_i$, all 1 unless we trust some
+# matches more, we minimise
 #
 # $$E(R, t) = \sum_i w_i \, \|Rp_i + t - p'_i\|^2.$$
 #
@@ -221,17 +224,20 @@ print(both.as_matrix().round().astype(int))
 #   - 2 \sum_i w_i \; \tilde p'_i \cdot R\tilde p_i.$$
 #
 # The first sum is constant. We must *maximise* the second, which measures how well the turned
-# points line up with their partners. It equals
+# points line up with their partners. Write it out, and each entry $R_{jk}$ multiplies component $j$
+# of $\tilde p'_i$ and component $k$ of $\tilde p_i$. So it equals
 #
-# $$\operatorname{tr}(R^\top C), \qquad C = \sum_i w_i \, \tilde p'_i \tilde p_i^\top.$$
+# $$\sum_{jk} R_{jk} C_{jk} = \operatorname{tr}(R^\top C), \qquad
+#   C = \sum_i w_i \, \tilde p'_i \tilde p_i^\top,$$
 #
-# A million matches or five, all that matters is this small **cross-covariance** matrix.
+# where the *trace*, $\operatorname{tr}$, adds up a diagonal. A million matches or five, all that
+# matters is $C$, the small **cross-covariance** matrix.
 #
 # ### Horn's method: an eigenvector
 #
 # Look again at the matrix of a quaternion. If we write each 1 as $|q|^2$, every entry is quadratic
-# in $q$. So $\operatorname{tr}(R^\top C) = \sum_{jk} R_{jk} C_{jk}$ is a quadratic form
-# $q^\top N q$, and collecting its terms gives the symmetric $4 \times 4$ matrix
+# in $q$. So $\sum_{jk} R_{jk} C_{jk}$ is a quadratic form $q^\top N q$, and collecting its terms
+# gives the symmetric $4 \times 4$ matrix
 #
 # $$N = \begin{pmatrix} \operatorname{tr} C & g^\top \\
 #   g & C + C^\top - (\operatorname{tr} C)\, I \end{pmatrix}, \qquad
@@ -263,14 +269,15 @@ for name, moved in ("Affine", affine(rabbit)), ("Rigid", rigid):
 # Quaternions belong to three dimensions. A second route works in any number $d$ of them. It is
 # named after Procrustes, the innkeeper of Greek myth who made every guest fit his bed.
 #
-# Take the singular value decomposition $C = USV^\top$, with $s_1 \ge \dots \ge s_d \ge 0$ on the
-# diagonal of $S$. A trace is unchanged when we cycle its factors, so
+# Take the singular value decomposition $C = U \Sigma V^\top$, with $s_1 \ge \dots \ge s_d \ge 0$ on
+# the diagonal of $\Sigma$. A trace is unchanged when we cycle its factors, so
 #
-# $$\operatorname{tr}(R^\top C) = \operatorname{tr}(M^\top S) = \sum_j M_{jj}\, s_j,
+# $$\operatorname{tr}(R^\top C) = \operatorname{tr}(M^\top \Sigma) = \sum_j M_{jj}\, s_j,
 #   \qquad M = U^\top R V.$$
 #
-# The matrix $M$ is orthogonal. Its columns have length 1, so no entry exceeds 1, and the sum is
-# largest for $M = I$. That gives $R = UV^\top$. Here are the steps on a flag in the plane.
+# Like its three factors, $M$ is *orthogonal*: $M^\top M = I$. Its columns have length 1, so no
+# entry exceeds 1, and the sum is largest for $M = I$. That gives $R = UV^\top$. Here are the steps
+# on a flag in the plane.
 
 # %%
 flag = plots.FLAG + np.array([0, -2])
@@ -376,6 +383,8 @@ figures.show_source(rl.models.maps.procrustes)
 
 # %% [markdown]
 # ### Horn or the SVD?
+#
+# We now have two routes to the fallen rabbit. Do they arrive at the same rotation?
 
 # %%
 assert np.allclose(turn.as_matrix(), rl.Rigid.fit(src, dst).rotation, rtol=0, atol=1e-12)
@@ -387,8 +396,8 @@ print("Horn's rotation and Procrustes' agree to 12 decimals.")
 #
 # ## How far did the camera turn?
 #
-# Finally, a rotation that nobody simulated. A photographer took one picture, turned to the right,
-# and took another. We match distinctive spots between them, keeping only the surest matches.
+# Finally, a rotation that nobody simulated. Between these two photographs, the camera swung to the
+# right. We match distinctive spots, keeping only the surest matches.
 
 # %%
 first = datasets.photograph("campus/holdout/P1070502.png")
@@ -403,10 +412,13 @@ figures.show(
 # *Photographs from Peter Corke's `mvtb-data` package.*
 #
 # Each pixel is a direction in space: $(x - c_x, \, y - c_y, \, f)$, where $c$ is the middle of the
-# picture and $f$ is the focal length in pixels. Turning the camera rotates all these directions
-# about the lens. There is no translation, so this time we do *not* centre.
+# picture and $f$ is the focal length: the distance from the lens to the sensor, in pixels. Turning
+# the camera rotates all these directions about the lens. There is no translation, so this time we
+# do *not* centre.
 #
-# We do not know $f$. But the fit is so cheap that we can try several, and keep the best.
+# We do not know $f$. But the fit is so cheap that we can try several, and keep the best. To judge
+# one, we go from pixel to direction, rotate, and go back to a pixel. `rl.Homography` applies that
+# round trip for us.
 
 
 # %%
@@ -482,13 +494,13 @@ figures.show(
 #
 # <details><summary>Answer</summary>
 #
-# Nothing. $C$ grows tenfold, which changes $S$ but neither $U$ nor $V$. So a scale can be fitted
-# after the rotation, as `rl.Similarity` does.
+# Nothing. $C$ grows tenfold, which changes $\Sigma$ but neither $U$ nor $V$. So a scale can be
+# fitted after the rotation, as `rl.Similarity` does.
 #
 # </details>
 
 # %% jupyter={"source_hidden": true}
-# This folded cell checks the claims in the text and the answers.
+# Folded away: the camera's error, and the answers to questions 1 and 4.
 assert miss(by_rotation) < 1 < miss(in_plane)
 assert np.allclose(rl.Quaternion(0, 0, 0, 1).rotate([1, 0, 0]), [-1, 0, 0])
 assert np.allclose(rl.Rigid.fit(src, 10 * dst).rotation, turn.as_matrix())

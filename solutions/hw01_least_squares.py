@@ -401,8 +401,8 @@ def test_unequal_noisy_edges():
 #    edges is mistaken for their length.
 #
 # **Rubric.** Part 1: both offsets, 2; the sum of the two scatter matrices, 2; the eigenvector, 1.
-# Part 2: edges that are further apart than they are long, 1; a calculation or a sound argument
-# that the normal turns, 2.
+# Part 2: any edges that work (they must be far apart for their length), 1; a calculation or a sound
+# argument that the normal turns, 2.
 
 # %% [markdown]
 # ## Task 5. Choosing a degree

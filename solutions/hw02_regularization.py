@@ -6,7 +6,7 @@
 # of a few waves. You will write the penalties that say so, and let the data choose their strength.
 #
 # **100 points, two to three hours, after lecture 03.** The tasks are marked separately, and none
-# depends on your answer to another.
+# needs your answer to another.
 #
 # - Write your code where it says `raise NotImplementedError()`, then run the check that follows.
 #   Hidden tests give the other points, for the same specification.
@@ -460,8 +460,8 @@ def test_every_row_counts_equally():
 #
 # for $\lambda_1 > 0$ and $\lambda_2 \ge 0$. With $\lambda_2 = 0$, you have written a whole lasso.
 #
-# This time a column may be all zeros, and you must decide when to stop. Sweep until no coefficient
-# moves by more than $10^{-9}$ in a whole sweep, which can take a thousand sweeps. Coefficients that
+# This time a column may be all zeros. Start from $\theta = 0$, and sweep until no coefficient moves
+# by more than $10^{-9}$ in a whole sweep, which can take a thousand sweeps. Coefficients that
 # should be zero must be exactly 0.
 #
 # <details><summary>Hint: one coordinate again</summary>

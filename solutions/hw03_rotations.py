@@ -157,8 +157,9 @@ def test_single_point_and_untouched_input():
 #
 # $$\sum_i w_i \, \|Rp_i + t - p'_i\|^2,$$
 #
-# where $p_i$ is a row of `src` and $p'_i$ is its partner in `dst`. $R$ must never be a reflection,
-# even if one would fit better. You may assume that there is only one best rotation.
+# where $p_i$ is a row of `src` and $p'_i$ is its partner in `dst` (the docstring calls it q). $R$
+# must never be a reflection, even if one would fit better. You may assume that there is only one
+# best rotation.
 #
 # <details><summary>Hint: the steps</summary>
 #
@@ -239,7 +240,8 @@ def test_never_a_reflection():
 #
 # Return the unit quaternion of the one with the **smallest angle** that turns the direction of `a`
 # into the direction of `b`. Both have shape `(3,)` and any length but 0. They may be parallel, or
-# exactly opposite; then any of the smallest rotations will do. Be right to $10^{-6}$ radians.
+# exactly opposite; then any of the smallest rotations will do. Be right to $10^{-6}$ radians, also
+# when they are only *nearly* parallel or opposite.
 #
 # <details><summary>Hint: the usual case</summary>
 #
@@ -251,7 +253,8 @@ def test_never_a_reflection():
 #
 # A half turn about any axis perpendicular to `a` will do. Crossing `a` with a fixed vector gives
 # one, unless `a` happens to lie along that vector. And rounding can leave the cross product of
-# opposite vectors tiny, but not 0.
+# opposite vectors tiny, but not 0. Test its length, and not the dot product: `np.isclose` takes the
+# cosine of 179.8° for −1.
 #
 # </details>
 
@@ -284,7 +287,7 @@ def test_from_x_to_y():
 @checker
 def test_acute_and_obtuse_at_any_length():
     rng = np.random.default_rng(34)
-    for angle, length in (0.4, 1), (1.2, 30), (2.0, 0.2), (3.0, 1e-9), (1e-4, 1), (3.1414, 5):
+    for angle, length in (0.4, 1), (1.2, 30), (2.0, 0.2), (3.0, 1e-9):
         a = length * rng.normal(size=3)
         axis = np.cross(a, rng.normal(size=3))
         q = turn_between(a, rng.uniform(2, 5) * matrix_about(axis, angle) @ a)
@@ -306,6 +309,14 @@ def test_parallel_and_opposite():
         assert_unit_quaternion(q)
         assert abs(q[0]) < 1e-6 and abs(q[1:] @ unit(a)) < 1e-6, (
             "Opposite directions need a half turn about an axis perpendicular to them."
+        )
+    a, axis = np.array([2.0, -1, 2]), np.array([1.0, 4, 1])
+    for angle in 1e-4, 3.1414:
+        q = turn_between(a.copy(), matrix_about(axis, angle) @ a)
+        assert_unit_quaternion(q)
+        assert angle_between(q, quaternion_about(axis, angle)) < 2e-6, (
+            "Nearly parallel or opposite directions still have one best turn. Keep your special "
+            "cases for unit vectors whose cross product is shorter than about 1e-8."
         )
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from itertools import zip_longest
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -61,12 +62,13 @@ SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\bal)([.?!]) (?![a-z0-9])")
 
 def blocks_of(notebook: NotebookNode) -> Iterator[Block]:
     """Yield what a lecture has to project, in order."""
-    for cell in notebook.cells:
+    for cell, following in zip_longest(notebook.cells, notebook.cells[1:]):
         if cell.cell_type == "markdown" and not is_hidden(cell):
             yield from _prose(cell.source)
         elif cell.cell_type == "code":
             results = [block for output in cell.outputs for block in _results(output)]
-            draws = any(block.kind is Kind.PICTURE for block in results)
+            prepares_slider = following is not None and "figures.explore(" in following.source
+            draws = prepares_slider or any(block.kind is Kind.PICTURE for block in results)
             if not is_hidden(cell) and (code := without_plumbing(cell.source, draws=draws)):
                 yield Block(Kind.CODE, listing(code, python=True))
             yield from results

@@ -19,9 +19,14 @@ autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
 autodoc_typehints = "none"  # the docstrings give shapes and units, which say more
 napoleon_use_ivar = True
+napoleon_attr_annotations = False
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "footer_content_items": []}
+html_theme_options = {
+    "use_download_button": False,
+    "navbar_persistent": [],
+    "footer_content_items": [],
+}
 html_context = {"default_mode": "light"}
 html_static_path = ["static"]
 html_css_files = ["pages.css"]

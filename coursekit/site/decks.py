@@ -60,23 +60,36 @@ def _belongs(block: Block, slide: Slide) -> bool:
     if block.folded or last.folded:
         return block.folded
     if Kind.PICTURE in kinds:
-        return block.kind in (Kind.PRINTED, Kind.CREDIT)
+        if block.kind is Kind.PARAGRAPH:
+            return kinds == {Kind.PICTURE} and words <= FEW_WORDS and not _has_label(block)
+        completes = block.kind is Kind.DISPLAY and last.kind is Kind.PARAGRAPH
+        return completes or block.kind in (Kind.PRINTED, Kind.CREDIT)
     if block.kind in (Kind.PICTURE, Kind.CODE):
         introduces = kinds == {Kind.PARAGRAPH} and words <= FEW_WORDS and not slide.reminder
-        return introduces and not slide.blocks[0].text.startswith("**Predict")
+        return introduces and not _asks_to_predict(slide.blocks[0])
     if block.kind is Kind.PARAGRAPH:
-        explains = last.kind in (Kind.DISPLAY, Kind.PRINTED)
-        return not _has_label(block) and (explains or words <= FEW_WORDS)
+        if _asks_to_predict(block) or last.kind is Kind.CODE:
+            return False
+        if _has_label(block):
+            return words <= FEW_WORDS and not slide.reminder
+        return words <= FEW_WORDS or last.kind in (Kind.DISPLAY, Kind.PRINTED)
     return True
 
 
 def _discussed(block: Block, before: Slide | None) -> Block | None:
     """Return the picture on the slide before, if this block is likely to be about it."""
     if before and block.kind in (Kind.PARAGRAPH, Kind.PROMPT) and not _has_label(block):
-        return next((other for other in before.blocks if other.kind is Kind.PICTURE), None)
+        for other in reversed(before.blocks):
+            if other.kind not in (Kind.PRINTED, Kind.CREDIT):
+                return other if other.kind is Kind.PICTURE else None
     return None
 
 
 def _has_label(paragraph: Block) -> bool:
     """Bold words at the start, such as "Step 2", announce a new idea."""
     return paragraph.text.startswith("**")
+
+
+def _asks_to_predict(paragraph: Block) -> bool:
+    """Such a question stands alone, since the picture after it may give the answer away."""
+    return paragraph.text.startswith("**Predict")

@@ -65,5 +65,6 @@ def listing(text: str, *, python: bool) -> str:
     formatter = HtmlFormatter(nowrap=True, noclasses=True)
     marked = highlight(text, PythonLexer(), formatter) if python else html.escape(text)
     lines = "".join(f"<div>{line or ' '}</div>" for line in marked.rstrip("\n").split("\n"))
-    columns = max(map(len, text.split("\n")))
+    # A docstring may wrap, so that it does not make the code small.
+    columns = max(len(line.partition('"""')[0]) or 1 for line in text.split("\n"))
     return f'<pre style="--columns: {columns}">{lines}</pre>'

@@ -15,9 +15,9 @@ from coursekit.homework.source import homework_sources, read_cells
 from coursekit.lectures import notebook_path, read_lecture
 from coursekit.site.pictures import link_files, link_output
 
-# Links to a file or a heading. The narrow pattern spares code and maths, such as f[i](x).
-LINK = re.compile(r"\[([^\[\]]+)\]\((?=[^)])([\w./%-]+(?:\.\w+|/\w*))?(?:#(\S+?))?\)")
-CODE = re.compile(r"(```.*?```|`[^`]*`)", re.DOTALL)
+# A link to a file, to a heading, or to both. A web address has a colon, and does not match.
+LINK = re.compile(r"\[([^\[\]]+)\]\((?=[^)])([\w%-]*[./][\w./%-]*)?(?:#(\S+?))?\)")
+CODE_OR_MATHS = re.compile(r"(```|`|\$\$?).*?\1", re.DOTALL)
 TITLE = re.compile(r"# (.+)")
 DEFINITION = re.compile(r"^def (\w+)\(", re.MULTILINE)
 
@@ -81,9 +81,9 @@ def relink(markdown: str, lecture: str, taught: Collection[str]) -> str:
         anchor = "#" + re.sub(r"[^\w-]", "", unquote(heading).lower()) if heading else ""
         return f"[{text}]({name}.ipynb{anchor})"
 
-    code = [span.span() for span in CODE.finditer(markdown)]
+    literal = [span.span() for span in CODE_OR_MATHS.finditer(markdown)]
     return LINK.sub(
-        lambda link: link[0] if any(a <= link.start() < b for a, b in code) else rewrite(link),
+        lambda link: link[0] if any(a <= link.start() < b for a, b in literal) else rewrite(link),
         markdown,
     )
 
@@ -93,14 +93,18 @@ def _stored_lecture(root: Path, name: str) -> Lecture:
     if not source.is_file():
         raise CourseError(f"{UNITS} lists {name}, but there is no {source.relative_to(root)}")
     notebook, file = read_lecture(source), notebook_path(source)
-    stored = nbformat.read(file, 4).cells if file.is_file() else []
+    stale = CourseError(f"{file.name} is not up to date; run `course build {name}`")
+    try:
+        stored = nbformat.read(file, 4).cells
+    except (FileNotFoundError, ValueError):
+        raise stale from None
     # Only outputs come from the notebook: a teacher may have added cells to it in class.
     executed = (cell for cell in stored if cell.get("execution_count"))
     for cell in notebook.cells:
         if cell.cell_type == "code" and cell.source:
             twin = next((other for other in executed if other.source == cell.source), None)
             if twin is None or any(output.output_type == "error" for output in twin.outputs):
-                raise CourseError(f"{file.name} is not up to date; run `course build {name}`")
+                raise stale
             cell.outputs = twin.outputs
     return _titled(name, notebook)
 

@@ -4,7 +4,7 @@ import inspect
 import pkgutil
 import re
 from importlib import import_module
-from typing import Any, get_origin
+from typing import Any, get_args, get_origin
 
 from sphinx.application import Sphinx
 
@@ -25,6 +25,7 @@ TOPICS = {  # in course order: a page's title, and the parts of the library that
     "Data sets": ("datasets",),
     "Figures": ("figures",),
 }
+SECTION = re.compile(r"[A-Z]\w+:\n")  # such as Args
 MARKUP = re.compile(r"`[^`]*`|([|*\\]|_\b)")
 
 
@@ -59,7 +60,10 @@ def write_reference(app: Sphinx) -> None:
 
 
 def public_members() -> dict[Any, str]:
-    """Map each exported function and class, and each kind of result, to its shortest import."""
+    """Map each exported function and class, and each kind of result, to its shortest import.
+
+    The functions that return such results are what readers look for, so they come first.
+    """
     library = import_module(LIBRARY)
     parts = [part.name for part in pkgutil.iter_modules(library.__path__) if part.ispkg]
     members: dict[Any, str] = {}
@@ -67,19 +71,33 @@ def public_members() -> dict[Any, str]:
         for name in getattr(package, "__all__", []):
             if inspect.isclass(member := getattr(package, name)) or inspect.isfunction(member):
                 members.setdefault(member, package.__name__)
-    for function in list(filter(inspect.isfunction, members)):
-        returned = function.__annotations__.get("return")
-        for result in get_origin(returned) or returned, *getattr(returned, "__args__", ()):
-            result = get_origin(result) or result
-            if inspect.isclass(result) and result.__module__.startswith(f"{LIBRARY}."):
-                members.setdefault(result, result.__module__)
-    return members
+    estimators = {member: result for member in members if (result := _result_of(member))}
+    for result in estimators.values():
+        members.setdefault(result, result.__module__)
+    return {member: members[member] for member in [*estimators, *members]}
+
+
+def _result_of(member: Any) -> type | None:
+    """Return the library's class of which a function returns one, or a list."""
+    returned = member.__annotations__.get("return") if inspect.isfunction(member) else None
+    for annotation in returned, *get_args(returned):
+        result = get_origin(annotation) or annotation
+        if inspect.isclass(result) and result.__module__.startswith(f"{LIBRARY}."):
+            return result
+    return None
 
 
 def keep_as_text(*event: Any) -> None:
-    """Escape a docstring's prose, in which |x| and a * b are maths and not reStructuredText."""
-    lines, in_example = event[-1], False
-    for number, line in enumerate(lines):
-        in_example = line.lstrip().startswith(">>>") or (in_example and bool(line.strip()))
-        if not in_example:
-            lines[number] = MARKUP.sub(lambda found: "\\" * bool(found[1]) + found[0], line)
+    """Keep a docstring as it was typed: |x| and a * b are maths, and an indented table is one."""
+    lines: list[str] = event[-1]
+    paragraphs, in_section = [], False
+    for paragraph in "\n".join(lines).split("\n\n"):
+        if not paragraph.startswith(" "):
+            in_section = bool(SECTION.match(paragraph))
+        if paragraph.lstrip().startswith(">>>"):
+            paragraphs.append(paragraph)
+        elif paragraph.startswith(" ") and not in_section:
+            paragraphs.append(f".. code-block:: text\n\n{paragraph}")
+        else:
+            paragraphs.append(MARKUP.sub(lambda m: "\\" * bool(m[1]) + m[0], paragraph))
+    lines[:] = "\n\n".join(paragraphs).split("\n")

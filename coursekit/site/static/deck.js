@@ -7,8 +7,9 @@ addEventListener("load", async () => {
 
   const deck = document.querySelector("main");
   deck.classList.add("reveal");
-  deck.addEventListener("click", ({ target }) => {
-    if (!target.closest("a, .controls, .overview") && !getSelection().toString()) Reveal.next();
+  deck.addEventListener("click", ({ target, defaultPrevented }) => {
+    const isTaken = defaultPrevented || target.closest("a") || getSelection().toString();
+    if (!isTaken) Reveal.next();
     document.activeElement.blur(); // or the next press of Space would click the button again
   });
   await Reveal.initialize({

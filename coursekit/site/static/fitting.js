@@ -1,25 +1,33 @@
-// Makes a slide fit: by one step down in type size if that is enough, and else by dividing it.
+// Makes each slide fit, by dividing it or by setting it in one of two smaller sizes of type.
 
-const overflows = (body) => body.scrollHeight > body.clientHeight;
+const SIZES = ["large", "medium", "small"]; // defined in deck.css
 
 function fit(slide) {
   const body = slide.querySelector(".body");
-  if (!overflows(body)) return;
-  body.classList.add("dense");
-  if (!overflows(body)) return;
+  const fitsAt = (size) => {
+    body.dataset.size = size;
+    return body.scrollHeight <= body.clientHeight;
+  };
+  const sizes = [...body.children].some(startsAfresh) ? ["large"] : SIZES;
+  if (sizes.some(fitsAt)) return;
 
   const reminder = body.querySelector(".reminder");
-  const moved = reminder ? [] : surplus(body);
-  if (!reminder && !moved.length) return; // one formula or sentence, which cannot be divided
-  reminder?.remove();
-  body.classList.remove("dense");
-  if (moved.length) {
+  if (reminder) {
+    reminder.remove();
+  } else {
+    const moved = surplus(body);
+    if (!moved.length) return; // one formula or sentence, which cannot be divided
     const next = slide.cloneNode(true);
     next.querySelector(".body").replaceChildren(...moved);
     slide.after(next);
     fit(next);
   }
   fit(slide);
+}
+
+// A new sentence after a formula or a result: a better place to divide than to shrink.
+function startsAfresh(block) {
+  return block.matches(":is(.display, .printed) + .paragraph:not(.fragment)") && !reluctance(block);
 }
 
 // Returns the blocks to move to a new slide, so that the two are as even as sense allows.
@@ -37,7 +45,9 @@ function surplus(body) {
 function reluctance(block) {
   if (block.previousElementSibling.matches(".prompt")) return 2000;
   if (block.matches(".display, .printed, .credit")) return 1000;
-  return /^\p{Ll}/u.test(block.textContent) ? 300 : 0; // the middle of a sentence
+  if (/^\p{Ll}/u.test(block.querySelector("span")?.firstChild?.data ?? "")) return 600; // mid-sentence
+  const isAfterthought = !block.nextElementSibling && block.textContent.length < 120;
+  return block.matches(".paragraph") && isAfterthought ? 300 : 0;
 }
 
 // Takes half of the sentences, items, rows or lines out of a block, and returns them in a copy.

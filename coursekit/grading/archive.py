@@ -9,10 +9,12 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
+from coursekit.grading.folders import write_whole
 from coursekit.grading.paper import Paper
-from coursekit.homework.build import notebook_path, write_file
+from coursekit.homework.build import notebook_path
 
-TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
+# Where Markdown would start a tag, or a link or picture that is not one of the cell's own.
+ACTIVE = re.compile(r"<(?=[A-Za-z/!?])|\](?=\((?:attachment:([^()\s]+)\))?|:)|\\(?=href)")
 
 
 class Archive:
@@ -37,25 +39,29 @@ class Archive:
         return bool(notes.get("fingerprint") == fingerprint)
 
     def store(self, paper: Paper, fingerprint: str, master: NotebookNode) -> None:
-        """Keep a paper. Formgrader would run a student's HTML, so its tags are broken first."""
+        """Keep a paper. Formgrader would run a student's HTML, so a space breaks each tag."""
         ours = {cell.source for cell in master.cells}
         for cell in paper.notebook.cells:
-            is_students_text = cell.cell_type != "code" and cell.source not in ours
-            if is_students_text and TAG_START.search(cell.source):
-                cell.metadata.typed, cell.source = cell.source, TAG_START.sub("< ", cell.source)
+            if cell.cell_type != "code" and cell.source not in ours:
+                cell.metadata.typed, cell.source = cell.source, _inert(cell)
         paper.notebook.metadata.grading = {
             "fingerprint": fingerprint,
             "repairs": paper.repairs,
             "concerns": paper.concerns,
         }
-        write_file(self.path, json.dumps(paper.notebook, indent=1))
+        write_whole(self.path, json.dumps(paper.notebook))
 
     def withdraw(self, manual_entries: Any) -> None:
         """Delete the notebook, and keep what people entered until there is one to mark again."""
         if manual_entries:
-            write_file(self.set_aside, json.dumps(manual_entries))
+            write_whole(self.set_aside, json.dumps(manual_entries))
         self.path.unlink(missing_ok=True)
 
     def entries_set_aside(self) -> Any:
         """Return what `withdraw` kept."""
         return json.loads(self.set_aside.read_bytes()) if self.set_aside.exists() else {}
+
+
+def _inert(cell: NotebookNode) -> str:
+    own = cell.get("attachments", {})
+    return ACTIVE.sub(lambda found: found[0] + " " * (found[1] not in own), cell.source)

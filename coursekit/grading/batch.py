@@ -108,12 +108,16 @@ class Batch:
             if waiting and len(running) < 2 * runner.width:
                 entry = waiting.pop()
                 try:
-                    running[runner.submit(prepare(entry.hand_in.files, self.exam))] = entry
+                    paper = prepare(entry.hand_in.files, self.exam)
                 except Exception as error:
                     self._give_up(entry, error)
+                else:
+                    running[runner.submit(paper)] = entry
                 continue
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 entry = running.pop(future)
+                if future.cancelled():
+                    raise CourseError("the cluster was lost; run the same command to resume")
                 if failure := future.exception():
                     self._give_up(entry, failure)
                 else:

@@ -19,13 +19,13 @@ class HallPlugin(WorkerPlugin):
     """Gives each worker a hall, including one that joins or restarts later."""
 
     def __init__(self, exam: Exam, private: list[Path]) -> None:
-        self.exam, self.private = exam, private
+        self.exam, self.private = exam, list(map(str, private))  # a Windows path cannot travel
         self.hall: Hall | CourseError | None = None
 
     def setup(self, worker: Any) -> None:
         """Open the hall, or keep the refusal for the first paper."""
         try:
-            self.hall = Hall(self.exam, self.private, worker.local_directory)
+            self.hall = Hall(self.exam, list(map(Path, self.private)), worker.local_directory)
         except CourseError as error:
             self.hall = CourseError(f"on the worker {worker.address}, {error}")
 

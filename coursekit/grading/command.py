@@ -1,6 +1,8 @@
 """`course grade`. It imports its machinery when it runs, so that `--help` is instant."""
 
+import gc
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -49,6 +51,9 @@ def grade(
     autograded/. Run it again to resume, to regrade, or to take in marks from Formgrader.
     """
     root = find_root(Path.cwd())
+    # jsonschema, under nbformat, would spend a second on a grammar that no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # and the collector would spend as long on the imports
     settings = Settings(time_limit, confined=not no_sandbox)
     results = run(root, root, homework, submissions, out, settings, jobs, scheduler, force=force)
     scored = sum(bool(row["score"]) for row in results.rows.values())
@@ -73,7 +78,7 @@ def run(
 ) -> "Results":
     """Grade a homework of `material` into the gradebook at `root`, behind a progress bar."""
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as bar:
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         line = bar.add_task("Grading", total=None)
 
         from coursekit.grading.batch import grade_class
@@ -91,7 +96,9 @@ def run(
         def progress(done: int, total: int) -> None:
             bar.update(line, completed=done, total=total)
 
-        return grade_class(root, exam, submissions, out, open_runner, progress, force=force)
+        results = grade_class(root, exam, submissions, out, open_runner, progress, force=force)
+        bar.live.transient = False  # after a failure, only its message stays
+        return results
 
 
 def _default_jobs() -> int:

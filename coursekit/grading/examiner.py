@@ -14,7 +14,7 @@ from contextlib import nullcontext, redirect_stdout, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from coursekit.errors import CourseError
 from coursekit.grading.installation import no_confinement
 from coursekit.grading.nursery import Nursery, kill_descendants
 from coursekit.grading.outcome import CRASH, Outcome, checked_outcome
-from coursekit.grading.wire.frames import Lost, read_frame
+from coursekit.grading.wire.frames import Lost, private_pipes, read_frame
 from coursekit.grading.wire.peer import Peer
 from coursekit.grading.wire.raising import nearest_class
 
@@ -116,11 +116,10 @@ class Examiner:
 
 def main(desk: Path) -> None:
     """Carry out orders, and reply to each with its result or its `CourseError`."""
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    incoming, replies = private_pipes()
     orders: SimpleQueue[tuple[str, Any]] = SimpleQueue()
     examiner = Examiner(Nursery(desk, json.loads((desk / "settings.json").read_bytes())))
-    Thread(target=_listen, args=[orders], daemon=True).start()
+    Thread(target=_listen, args=[incoming, orders], daemon=True).start()
     while True:
         order, arguments = orders.get()
         try:
@@ -131,11 +130,11 @@ def main(desk: Path) -> None:
         replies.flush()
 
 
-def _listen(orders: "SimpleQueue[tuple[str, Any]]") -> None:
+def _listen(incoming: IO[bytes], orders: "SimpleQueue[tuple[str, Any]]") -> None:
     """Pass orders on. Once the grader is gone, leave nothing running, even in mid-test."""
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
-            orders.put(pickle.load(sys.stdin.buffer))
+            orders.put(pickle.load(incoming))
     kill_descendants()
     os._exit(0)
 

@@ -1,10 +1,18 @@
-"""A student's working folder, which their code may have filled with anything."""
+"""Files: a student's working folder, which may hold anything, and writes that survive a kill."""
 
 import os
 from pathlib import Path
 from uuid import uuid4
 
 MOST_BYTES, MOST_ENTRIES = 200 << 20, 2000
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write a file completely or not at all, touching nothing outside its folder."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.draft")
+    draft.write_bytes(text.encode(errors="replace"))
+    draft.replace(path)
 
 
 def is_overfull(folder: Path) -> bool:

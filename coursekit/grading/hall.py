@@ -2,13 +2,15 @@
 
 import json
 import re
+import sys
+from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 from threading import Lock
 
 from coursekit.contents import files_under
-from coursekit.grading import installation
+from coursekit.grading import folders, installation
 from coursekit.grading.desk import Desk
 from coursekit.grading.exam import Exam
 from coursekit.grading.nursery import KERNEL_CACHE
@@ -39,7 +41,7 @@ class Hall:
         private = [*private, self.place]
         readable = installation.readable_paths(private) if exam.settings.confined else []
         self.settings = {
-            "forks": exam.settings.forks,
+            "forks": exam.settings.forks and sys.platform == "linux",
             "confined": exam.settings.confined,
             "packages": str(packages),
             "preload": [*ALWAYS_LOADED, *IMPORTED.findall(code), *lazy],
@@ -80,6 +82,8 @@ class Hall:
         """End every process, and delete every file."""
         for desk in self.desks:
             desk.close()
+            with suppress(OSError):
+                folders.empty(desk.folder)
         self.scratch.cleanup()
 
     def _free_desk(self) -> Desk:

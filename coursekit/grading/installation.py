@@ -55,7 +55,10 @@ def readable_paths(private: list[Path]) -> list[str]:
     for pattern in "*-packages", "python*/*-packages":
         closed |= {folder.resolve() for root in roots for folder in root.glob(pattern)}
     closed -= set(packages)
-    closed |= {path.resolve() for f in packages for name in PACKAGES for path in f.glob(f"{name}*")}
+    # An upgrade that pip did not finish leaves a copy whose name starts with a tilde.
+    closed |= {
+        path.resolve() for f in packages for name in PACKAGES for path in f.glob(f"?{name[1:]}*")
+    }
     enclosing = {parent for path in closed for parent in path.parents}
     opened = {path for root in [*roots, *packages] for path in _around(root, closed, enclosing)}
     return [*SYSTEM_FILES, *sorted(map(str, opened))]

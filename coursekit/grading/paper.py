@@ -68,6 +68,8 @@ def _is_of(exam: Exam, cell: Cell) -> bool:
 
 
 def _may_be_notebook(file: Path) -> bool:
+    if file.suffix.lower() in (".pdf", ".html"):  # often a printout, named after the notebook
+        return False
     with file.open("rb") as opened:
         return ".ipynb" in file.name.lower() or b'"cell_type"' in opened.read(2000)
 

@@ -11,8 +11,8 @@ from coursekit.errors import CourseError
 from coursekit.feedback import TEMPLATES, error_message, feedback_page
 from coursekit.grading.cells import Ungradable
 from coursekit.grading.exam import Exam
+from coursekit.grading.folders import write_whole
 from coursekit.grading.paper import Paper
-from coursekit.homework.build import write_file
 from coursekit.marks import Record, grade_id, role, sheet_row, sheet_text, task_marks, task_of
 from coursekit.workspace import refuse_to_overwrite
 
@@ -59,12 +59,12 @@ class Results:
         for name in self.earlier:
             (self.out / name).unlink(missing_ok=True)
         files = [SHEET, REPORT, *self.pages.values()]
-        write_file(self.manifest, json.dumps({"homework": self.exam.name, "files": files}))
+        write_whole(self.manifest, json.dumps({"homework": self.exam.name, "files": files}))
 
     def add(self, paper: Paper, record: Record, notes: list[str]) -> None:
         """Add a student who has marks."""
         student, marks = record.student, task_marks(record.marks, paper.notebook)
-        write_file(self.out / self.pages[student], feedback_page(paper.notebook, record))
+        write_whole(self.out / self.pages[student], feedback_page(paper.notebook, record))
         self.rows[student] = sheet_row(student, marks)
         self.repairs[student] = list(dict.fromkeys(paper.repairs))
         self.concerns[student] = list(dict.fromkeys(notes + paper.concerns))
@@ -82,7 +82,7 @@ class Results:
         page = TEMPLATES.get_template("ungraded.html.j2").render(
             homework=self.exam.name, student=student, explanation=explanation
         )
-        write_file(self.out / self.pages[student], page)
+        write_whole(self.out / self.pages[student], page)
         row = {"student": student, "status": status, "score": "", "max_score": f"{self.most:g}"}
         self.rows[student] = row | dict.fromkeys(self.tasks, "")
         self.concerns[student] = [f"No score. {explanation}", *notes]
@@ -102,8 +102,8 @@ class Results:
             bins=[(k * self.most / BINS, (k + 1) * self.most / BINS, bins[k]) for k in range(BINS)],
             absent=absent,
         )
-        write_file(self.out / REPORT, report)
-        write_file(self.out / SHEET, sheet_text(list(self.rows.values())))
+        write_whole(self.out / REPORT, report)
+        write_whole(self.out / SHEET, sheet_text(list(self.rows.values())))
 
     def with_status(self, status: str) -> list[str]:
         """List the students who have a status."""

@@ -1,6 +1,5 @@
 """How students' code is run."""
 
-import sys
 from dataclasses import dataclass
 
 TIME_LIMIT = 60.0  # as under stock nbgrader with the committed settings
@@ -12,4 +11,4 @@ class Settings:
 
     time_limit: float = TIME_LIMIT
     confined: bool = True
-    forks: bool = sys.platform == "linux"  # elsewhere the scientific stack is not safe to fork
+    forks: bool = True  # on Linux alone: elsewhere the scientific stack is not safe to fork

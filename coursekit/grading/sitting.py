@@ -7,13 +7,13 @@ from nbformat import NotebookNode, from_dict
 
 from coursekit.grading.cells import Ungradable
 from coursekit.grading.desk import Desk
-from coursekit.grading.outcome import Outcome
+from coursekit.grading.outcome import CRASH, Outcome
 from coursekit.grading.paper import Paper
 from coursekit.grading.watchdog import TIME
 from coursekit.marks import grade_id, role, task_of
 
 SECOND_CHANCE = 0.1  # of the time limit, for what follows an endless loop in the same task
-MOST_LIMITS, MOST_RESTARTS = 30, 100  # for a whole notebook
+MOST_LIMITS, MOST_RESTARTS = 30, 200  # for a whole notebook
 MOST_PICTURES = 20 << 20  # characters in a whole notebook
 
 
@@ -74,9 +74,12 @@ class Sitting:
         return outcome
 
     def _attempt(self, task: str, is_suspect: bool, *order: str) -> Outcome:
-        while not self.is_alive:
-            self._restart()
-        outcome = self._step(self.seconds * (SECOND_CHANCE if is_suspect else 1), *order)
+        for _ in range(2):  # the system may have ended the process, through no fault of the code
+            while not self.is_alive:
+                self._restart()
+            outcome = self._step(self.seconds * (SECOND_CHANCE if is_suspect else 1), *order)
+            if outcome != CRASH:
+                break
         if outcome.error == ("Limit", TIME):
             self.overran.add(task)
         return outcome

@@ -61,10 +61,15 @@ def test_demo_from_the_wheel_gives_the_expected_marks(built, python, snapshot, t
     header, *rows = csv.reader(files.pop("grades.csv").decode().splitlines())
     assert header[:5] == ["student", "status", "score", "max_score", "required_trials"]
     assert [",".join(row) for row in rows] == [
-        "right,needs marking,84,100,8,10,12,unmarked,15,17,22,unmarked",
-        "partly_right,needs marking,73,100,8,7,12,unmarked,11,17,18,unmarked",
         "blank,graded,0,100,0,0,0,0,0,0,0,0",
+        "crashes,needs marking,72,100,8,10,0,unmarked,15,17,22,unmarked",
+        "partly_right,needs marking,73,100,8,7,12,unmarked,11,17,18,unmarked",
+        "pdf,PDF, not a notebook,,100,,,,,,,,",
+        "rearranged,needs marking,84,100,8,10,12,unmarked,15,17,22,unmarked",
+        "right,needs marking,84,100,8,10,12,unmarked,15,17,22,unmarked",
+        "truncated,unreadable notebook,,100,,,,,,,,",
+        "two_copies,needs marking,84,100,8,10,12,unmarked,15,17,22,unmarked",
     ]
-    assert files.keys() == {f"feedback/{row[0]}.html" for row in rows}
+    assert files.keys() == {"report.html", *(f"feedback/{row[0]}.html" for row in rows)}
     assert b"A sample holds a point twice" in files["feedback/partly_right.html"]
     assert files["feedback/right.html"].count(b"<img ") == 2

@@ -7,6 +7,7 @@ from copy import deepcopy
 
 import nbformat
 import pytest
+from nbconvert.filters import markdown2html
 from nbgrader.api import Gradebook
 
 from coursekit.grading.installation import package_folders
@@ -31,6 +32,7 @@ from .small import (
 pytestmark = pytest.mark.usefixtures("confinement")
 
 SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=alert(1)>"
+LINKS = "\n\n[a](javascript:alert(1)) [b] ![c](attachment:lost.gif)\n\n[b]: javascript:alert(1)"
 VISIBLE, HIDDEN = "middle-test_odd_count", "middle-test_even_count"
 
 
@@ -62,7 +64,11 @@ WORTHLESS = {
         "time limit",
     ),
     "sleeps": (body("import time", "time.sleep(1000)"), "time limit"),
-    "stalls_the_test": (body("import itertools", "return range(10**10)"), ""),
+    "stalls_the_test": (
+        "class Endless:\n    __len__ = lambda _: 10**7\n    __getitem__ = lambda *_: 0.0\n"
+        + body("return Endless()"),
+        "time limit",
+    ),
     "os_exit": (body("import os", "os._exit(0)"), "ended Python"),
     "exit": (body("exit()"), "SystemExit"),
     "segfault": (body("import ctypes", "ctypes.string_at(0)"), "ended Python"),
@@ -274,7 +280,7 @@ def course(new_course):
     )
     shown = f"from IPython.display import *\ndisplay(HTML({SCRIPT!r}), Javascript('alert(1)'))\n"
     markup = shown + f"print({SCRIPT!r})\n" + body(f"raise KeyError({SCRIPT!r})")
-    hand_in(download, "markup", solved(course, middle=markup, why=SCRIPT))
+    hand_in(download, "markup", solved(course, middle=markup, why=SCRIPT + LINKS))
     grade(course, "--time-limit", "1")
     return course
 
@@ -381,8 +387,9 @@ def test_markup_is_inert_in_feedback_and_for_formgrader(course):
     tags = set(re.findall(r"<(\w+)", text.partition("<body>")[2]))
     assert tags <= {"a", "div", "h1", "h2", "p", "pre", "span"}
     cells = autograded(course, "markup")["cells"]
-    assert not re.search(r"<\w", next(cell["source"] for cell in cells if name_of(cell) == "why"))
-    assert "text/html" not in json.dumps(cells) and "javascript" not in json.dumps(cells)
+    shown = markdown2html(next(cell["source"] for cell in cells if name_of(cell) == "why"))
+    assert set(re.findall(r"<(\w+)", shown)) == {"p"}
+    assert not re.search("text/html|application/javascript", json.dumps(cells))
 
 
 def test_the_report_names_the_commonest_mistake_and_who_hung(course, rows):

@@ -13,12 +13,12 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import IO, Any, NoReturn
 
 from coursekit.grading.student import confinement
 from coursekit.grading.student.services import serve
 from coursekit.grading.student.shell import Shell
-from coursekit.grading.wire.frames import write_frame
+from coursekit.grading.wire.frames import private_pipes, write_frame
 
 WARM_UP = """
 import matplotlib.pyplot as plt
@@ -29,31 +29,27 @@ plt.gcf().savefig(__import__("io").BytesIO(), format="jpeg")
 
 
 def main(settings: dict[str, Any]) -> None:
-    """Take the examiner's pipes off the standard streams, where a student could print to them."""
-    incoming, outgoing = os.dup(0), os.dup(1)
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
+    """Serve one student on the standard streams, or take requests for forks there."""
+    reader, writer = private_pipes()
     shell = Shell.start()
     if not settings["forks"]:
-        become_student(shell, settings, incoming, outgoing)
+        become_student(shell, settings, reader, writer)
     for module in settings["preload"]:
         with suppress(Exception):  # the notebook's own import will say what is wrong
             import_module(module)
     shell.run(WARM_UP)
     shell.reset()
     gc.freeze()  # so that a fork's collections do not copy every page
-    fork_on_request(shell, settings, socket.socket(fileno=incoming), outgoing)
+    fork_on_request(shell, settings, socket.socket(fileno=reader.fileno()))
 
 
-def fork_on_request(shell: Shell, settings: Any, control: socket.socket, outgoing: int) -> None:
+def fork_on_request(shell: Shell, settings: Any, control: socket.socket) -> None:
     """Fork for each pair of pipes that arrives, and end that fork at the next word."""
-    os.close(outgoing)
     while pipes := socket.recv_fds(control, 1, 2)[1]:
         if not (child := os.fork()):
             control.close()
             os.setsid()
-            become_student(shell, settings, *pipes)
+            become_student(shell, settings, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"))
         for pipe in pipes:
             os.close(pipe)
         with suppress(OSError):
@@ -65,14 +61,13 @@ def fork_on_request(shell: Shell, settings: Any, control: socket.socket, outgoin
         control.send(b".")
 
 
-def become_student(shell: Shell, settings: Any, incoming: int, outgoing: int) -> NoReturn:
+def become_student(shell: Shell, settings: Any, reader: IO[bytes], writer: IO[bytes]) -> NoReturn:
     """Confine this process, tell the examiner how that went, and serve it."""
     try:
-        reader, writer = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
         try:
             os.chdir(settings["folder"])
             os.environ.update(dict.fromkeys(["HOME", "USERPROFILE"], settings["folder"]))
-            if settings["forks"]:
+            if settings["forks"] or settings["confined"]:
                 confinement.limit()
             if settings["confined"]:
                 confinement.confine(settings["readable"], settings["listable"])

@@ -1,6 +1,7 @@
 """Messages on a pipe: a JSON header, and a block of bytes for the arrays in it."""
 
 import json
+import os
 import struct
 from typing import IO, Any
 
@@ -10,6 +11,15 @@ MOST_HEADER, MOST_BLOCK = 32 << 20, 256 << 20  # bytes
 
 class Lost(BaseException):
     """The other process has ended, or sent nonsense. No `except Exception` in a test hides it."""
+
+
+def private_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Take over this process's standard input and output, so that no print can land in them."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return pipes
 
 
 def write_frame(pipe: IO[bytes], header: Any, block: bytes | bytearray) -> None:

@@ -20,11 +20,15 @@ class Ledger:
     variables: dict[str, Any]  # the notebook's
     request: Callable[..., Any]
     lent: list[Any] = field(default_factory=list)
+    operable: set[int] = field(default_factory=set)  # the rest can only be handed back
     borrowed: dict[int, tuple[int, Any]] = field(default_factory=dict)  # by `id`
     generators: list[np.random.Generator] = field(default_factory=list)
+    agreed: list[list[int]] = field(default_factory=list)  # their states in the last message
 
-    def lend(self, value: object) -> int:
+    def lend(self, value: object, *, is_operable: bool = True) -> int:
         """Return a handle by which the other end can name a value."""
+        if is_operable:
+            self.operable.add(len(self.lent))
         self.lent.append(value)
         return len(self.lent) - 1
 
@@ -41,16 +45,25 @@ class Ledger:
         value._request, value._handle = self.request, handle
         return self.borrow(handle, value)
 
-    def generator_states(self) -> list[tuple[int, ...]]:
-        """Return how far each shared generator has got, in its draws and its children."""
-        return [
-            (state["state"]["state"], state["has_uint32"], state["uinteger"], _children(generator))
+    def forget_generators(self) -> None:
+        """Start a call that shares no generator yet."""
+        self.generators, self.agreed = [], []
+
+    def generator_states(self) -> list[list[int]] | None:
+        """Return how far each generator has got, in draws and children, unless that is agreed."""
+        states = [
+            [state["state"]["state"], state["has_uint32"], state["uinteger"], _children(generator)]
             for generator in self.generators
             for state in [generator.bit_generator.state]
         ]
+        is_news, self.agreed = states != self.agreed, states
+        return states if is_news else None
 
-    def advance_generators(self, states: list[tuple[int, ...]]) -> None:
+    def advance_generators(self, states: list[list[int]] | None) -> None:
         """Catch up with the other end's draws. The stream itself cannot be changed from there."""
+        if states is None:
+            return
+        self.agreed = states
         for generator, numbers in zip(self.generators, states, strict=False):
             state = dict(generator.bit_generator.state)
             state["state"]["state"], state["has_uint32"], state["uinteger"], children = numbers

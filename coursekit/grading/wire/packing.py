@@ -112,7 +112,8 @@ class Packer:
             # What the tests define cannot be pickled, and so stays here.
             with suppress(pickle.PicklingError, AttributeError, TypeError):
                 if kind.__module__ != "__main__":
-                    return ["pickle", self._bytes(pickle.dumps(value)), self.ledger.lend(value)]
+                    span = self._bytes(pickle.dumps(value))
+                    return ["pickle", span, self.ledger.lend(value, is_operable=False)]
         elif is_library(kind) and dataclasses.is_dataclass(kind):
             fields = [self.pack(getattr(value, field.name)) for field in dataclasses.fields(kind)]
             return ["model", kind.__module__, kind.__name__, fields]

@@ -56,7 +56,7 @@ class Peer:
             raise Lost
         is_outermost = self.ledger.is_examiner and not self._depth
         if is_outermost:
-            self.ledger.generators.clear()
+            self.ledger.forget_generators()
         packer = Packer(self.ledger, [])
         form = packer.pack((*arguments, *options.values()))
         self._depth += 1
@@ -80,7 +80,7 @@ class Peer:
     def _answer(self, header: Any, block: bytes) -> None:
         _, is_outermost, handle, operation, form, names, states = header
         if is_outermost and not self.ledger.is_examiner:
-            self.ledger.generators.clear()
+            self.ledger.forget_generators()
         shared: list[Any] = []
         values = Unpacker(self.ledger, shared, block).unpack(form)
         self.ledger.advance_generators(states)
@@ -89,7 +89,7 @@ class Peer:
         before = [_snapshot(value) for value in shared]
         result = error = None
         try:
-            result = self._apply(self.ledger.lent[handle], operation, values[:count], options)
+            result = self._apply(handle, operation, values[:count], options)
         except Lost:
             raise
         except BaseException as raised:
@@ -105,7 +105,10 @@ class Peer:
     def _send(self, packer: Packer, *header: Any) -> None:
         write_frame(self.writer, [*header, self.ledger.generator_states()], packer.block)
 
-    def _apply(self, target: Any, operation: str, arguments: Any, options: Any) -> Any:
+    def _apply(self, handle: int, operation: str, arguments: Any, options: Any) -> Any:
+        if handle not in self.ledger.operable:
+            raise TypeError("this object cannot be used from the other end")
+        target = self.ledger.lent[handle]
         if operation == "__call__":
             return target(*arguments, **options)
         if operation in OPERATIONS:

@@ -28,7 +28,7 @@ def pack_error(error: BaseException, ledger: Ledger) -> list[Any]:
     """Describe an exception. One that came from the other end goes home as itself."""
     if id(error) in ledger.borrowed:
         return [ledger.borrowed[id(error)][0]]
-    handle = ledger.lend(error) if ledger.is_examiner else None
+    handle = ledger.lend(error, is_operable=False) if ledger.is_examiner else None
     return [handle, class_names(type(error)), str(error)[:MOST_MESSAGE]]
 
 

@@ -15,7 +15,7 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
-from coursekit.site.excerpts import listing, with_short_docstrings, without_plumbing
+from coursekit.site.excerpts import definitions_in, listing, with_short_docstrings
 from coursekit.site.material import is_hidden
 
 
@@ -54,10 +54,11 @@ MARKDOWN = (
     .use(dollarmath_plugin, double_inline=True, renderer=_tex)
     .use(amsmath_plugin)
 )
+SLIDER = "figures.explore("
 FOLD = re.compile(r"<details[^>]*>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
 LECTURE_LINK = re.compile(r'(href="[^":]+)\.ipynb')
 # A full stop, but not that of an initial or of "et al.", and then no small letter or digit.
-SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\bal)([.?!]) (?![a-z0-9])")
+SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\bal)([.?!](?:\)|&quot;)?) (?![a-z0-9])")
 
 
 def blocks_of(notebook: NotebookNode) -> Iterator[Block]:
@@ -66,12 +67,11 @@ def blocks_of(notebook: NotebookNode) -> Iterator[Block]:
         if cell.cell_type == "markdown" and not is_hidden(cell):
             yield from _prose(cell.source)
         elif cell.cell_type == "code":
-            results = [block for output in cell.outputs for block in _results(output)]
-            prepares_slider = following is not None and "figures.explore(" in following.source
-            draws = prepares_slider or any(block.kind is Kind.PICTURE for block in results)
-            if not is_hidden(cell) and (code := without_plumbing(cell.source, draws=draws)):
+            serves_slider = any(near and SLIDER in near.source for near in (cell, following))
+            if not (serves_slider or is_hidden(cell)) and (code := definitions_in(cell.source)):
                 yield Block(Kind.CODE, listing(code, python=True))
-            yield from results
+            for output in cell.outputs:
+                yield from _results(output)
 
 
 def _results(output: NotebookNode) -> Iterator[Block]:

@@ -12,34 +12,23 @@ PRESENTATION = {"figures", "plots", "plt", "display", "print"}
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
 
-def without_plumbing(code: str, *, draws: bool) -> str:
-    """Return a cell's code less its imports, checks and presentation, or "" if little is left.
+def definitions_in(code: str) -> str:
+    """Return the functions and classes of a cell that neither draw nor print. The rest is plumbing.
 
-    The picture speaks for a cell that draws one, so only its classes are kept.
-
-    >>> without_plumbing("import math\\nx = math.sqrt(4)\\nassert x == 2\\nprint(x)", draws=False)
-    'x = math.sqrt(4)'
+    >>> definitions_in("import math\\ndef root(x): return math.sqrt(x)\\nprint(root(4))")
+    'def root(x): return math.sqrt(x)'
     """
     try:
         statements = ast.parse(code).body
     except SyntaxError:  # IPython's magics
         return ""
-    kept = [s for s in statements if isinstance(s, ast.ClassDef) or not (draws or _is_plumbing(s))]
-    nodes = (node for statement in kept for node in ast.walk(statement))
-    if not any(isinstance(node, (*DEFINITIONS, ast.Call)) for node in nodes):
-        return ""
     lines, pieces = code.split("\n"), []
-    for statement in kept:
-        first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
-        gap = "\n" if isinstance(statement, DEFINITIONS) else ""
-        pieces.append(gap + "\n".join(lines[first - 1 : statement.end_lineno]) + gap)
-    return "\n".join(pieces).replace("\n\n\n", "\n\n").strip()
-
-
-def _is_plumbing(statement: ast.stmt) -> bool:
-    names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-    kinds = (ast.Import, ast.ImportFrom, ast.Assert)
-    return isinstance(statement, kinds) or bool(names & PRESENTATION)
+    for statement in statements:
+        names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        if isinstance(statement, DEFINITIONS) and not names & PRESENTATION:
+            first = min([statement.lineno, *(node.lineno for node in statement.decorator_list)])
+            pieces.append("\n".join(lines[first - 1 : statement.end_lineno]))
+    return "\n\n".join(pieces)
 
 
 def with_short_docstrings(source: str) -> str:

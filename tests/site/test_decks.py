@@ -81,11 +81,11 @@ def test_a_prediction_comes_before_its_picture_and_its_answer_is_folded():
 def test_plumbing_and_hidden_cells_are_left_out():
     assert lines_of(
         code("import numpy as np"),
-        code("data = load()\nfigures.show(plots.data(data))", PICTURE),
-        code("check = verify()", jupyter={"source_hidden": True}),
+        code("def step(): ...\ndef draw(): plots.data()\nx = step()\nshow(draw())", PICTURE),
+        code("def verify(): ...", jupyter={"source_hidden": True}),
         code("%time fit()"),
         code("fit = rl.lad(A, b)\nassert fit\nprint(fit)", {"text/plain": "<Linear>"}),
-    ) == ["fit = rl.lad(A, b)", "<Linear>"]
+    ) == ["def step(): ...", "<Linear>"]
 
 
 def test_each_sentence_can_have_its_own_line():

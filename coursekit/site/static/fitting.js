@@ -25,9 +25,10 @@ function fit(slide) {
   fit(slide);
 }
 
-// A new sentence after a formula or a result: a better place to divide than to shrink.
+// A new sentence or table after a formula, list or result: a better place to divide than to shrink.
 function startsAfresh(block) {
-  return block.matches(":is(.display, .printed) + .paragraph:not(.fragment)") && !reluctance(block);
+  const afterResult = ":is(.display, .printed) + :is(.paragraph, .display):not(.fragment)";
+  return block.matches(afterResult) && !reluctance(block);
 }
 
 // Returns the blocks to move to a new slide, so that the two are as even as sense allows.
@@ -44,6 +45,7 @@ function surplus(body) {
 // How bad it is to start a slide with this block, in pixels of unevenness.
 function reluctance(block) {
   if (block.previousElementSibling.matches(".prompt")) return 2000;
+  if (block.matches(".display + .display:has(table)")) return 0;
   if (block.matches(".display, .printed, .credit")) return 1000;
   if (/^\p{Ll}/u.test(block.querySelector("span")?.firstChild?.data ?? "")) return 600; // mid-sentence
   const isAfterthought = !block.nextElementSibling && block.textContent.length < 120;

@@ -83,7 +83,8 @@ def assert_vector(value, length):
 # | `math.inf` | the largest $\lvert x_i \rvert$ |
 #
 # It must work for the zero vector, and also where $|x_i|^p$ is too large or too small for a float
-# although the answer is not. (`np.linalg.norm` does not.)
+# although the answer is not. That is the heart of the task, and every test tries it. The formula as
+# written fails there, and so does `np.linalg.norm`: on its own, either earns nothing.
 #
 # <details><summary>Hint: staying in range</summary>
 #
@@ -107,7 +108,7 @@ def test_three_and_four():
             "Check the absolute values and the root."
         )
     assert math.isclose(lp_norm(np.array([3.0, 0, -4]), 1000), 4), (
-        "For p = 1000 the size is 4, but 4¹⁰⁰⁰ overflows. Take out a factor first."
+        "For p = 1000 the size is 4, but 4¹⁰⁰⁰ leaves the range of floats. Take out a factor first."
     )
 
 
@@ -120,6 +121,9 @@ def test_any_exponent():
         x = 2.5 * shares ** (1 / p) * [1, -1, -1, 1, -1, 1]
         assert math.isclose(lp_norm(x, p), 2.5), "The formula must hold for any p, whole or not."
     assert lp_norm(np.array([1e-30, 0, -2, 0, 5]), 0) == 3, "For p = 0, even a tiny entry counts."
+    assert math.isclose(lp_norm(np.array([0.1, -0.1, 0.01]), 500), 0.1 * 2 ** (1 / 500)), (
+        "For a large p, small powers leave the range of floats too. Divide by the largest size."
+    )
 
 
 # %% test="hidden" points=2
@@ -238,9 +242,9 @@ def test_the_floor():
 # %% [markdown]
 # ## Task 3. L1 as a linear program
 #
-# Return the $\theta$ that minimises $\sum_i |r_i|$, by one call to `linprog`. Here and in Tasks 4
-# to 6, the problems have at most a few hundred rows and numbers of ordinary size, so dense matrices
-# will do, and nothing needs rescaling.
+# Return the $\theta$ that minimises $\sum_i |r_i|$, by one call to `linprog`. (The docstring writes
+# `p` for our `m`.) Here and in Tasks 4 to 6, the problems have at most a few hundred rows and
+# numbers of ordinary size, so dense matrices will do, and nothing needs rescaling.
 #
 # `linprog(c, A_ub=G, b_ub=g, bounds=...)` minimises $c \cdot z$ subject to $Gz \le g$, and its
 # result holds $z$ as `.x`. If that is `None`, read its `.message`.

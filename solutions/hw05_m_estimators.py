@@ -20,7 +20,7 @@
 # As in the lecture, $r$ is a residual, $\sigma$ the scale and $u = r/\sigma$. A loss $\rho$ has the
 # pull $\psi = \rho'$ and the weight $w = \psi(u)/u$.
 #
-# Tasks 5 and 6 fit any **linear model**. Row $i$ of an `(n, p)` matrix `A` describes point $i$, and
+# Tasks 5 and 6 fit any **linear model**. Row $i$ of an `(n, m)` matrix `A` describes point $i$, and
 # the residuals of the coefficients $\theta$ are `b - A @ theta`. For a line, that row is $(1,
 # x_i)$, `b` holds the $y_i$, and $\theta$ is the intercept and then the slope.
 
@@ -303,14 +303,16 @@ def test_weights_zeros_and_integers():
 # $$\text{efficiency} = \frac{E[u\,\psi(u)]^2}{E[\psi(u)^2]}, \qquad E[g] = \int_{-\infty}^\infty
 # g(u)\,\frac{e^{-u^2/2}}{\sqrt{2\pi}}\,du.$$
 #
-# `psi(u, c)` returns the pull of a number or an array `u`, at the tuning constant `c`. Return the
-# $c$ that has the given `efficiency`, as a `float` within 0.005 of the truth. That $c$ lies between
-# 0.5 and 10, and over this range the efficiency rises with $c$.
+# `psi(u, c)` returns the pull of a number or an array `u`, at the tuning constant `c`. The pull may
+# jump, as one that drops to 0 at $|u| = c$ does. Return the $c$ that has the given `efficiency`, as
+# a `float` within 0.005 of the truth. That $c$ lies between 0.5 and 10, and over this range the
+# efficiency rises with $c$.
 #
 # <details><summary>Hint: the averages</summary>
 #
-# Random draws are too noisy for this. Lay a fine grid from −10 to 10, and weight each of its points
-# by the Gaussian density, scaled so that the weights add up to 1.
+# Random draws are too noisy for this. Lay a grid from −10 to 10. It places a jump only to within
+# one step, so make the step well below 0.005. Weight each of its points by the Gaussian density,
+# scaled so that the weights add up to 1.
 #
 # </details>
 # <details><summary>Hint: the search</summary>
@@ -388,21 +390,21 @@ def test_a_pull_that_jumps():
 # 1. You fit a constant to $n$ readings. Of these, $k < n/2$ may be anything at all, and the rest
 #    lie between $-M$ and $M$. Use the balance of the pulls to prove that the estimate lies between
 #    $-M - c$ and $M + c$.
-# 2. You fit the slope of $y = ax$. There are $n - 1$ good points with $|x_i| \le 1$, and one bad
-#    point $(X, Y)$ with $X > n - 1$. Prove that the fitted line passes within $c$ of the bad point,
-#    wherever that is. What is the breakdown point?
+# 2. You fit the slope of $y = \theta x$. There are $n - 1$ good points with $|x_i| \le 1$, and one
+#    bad point $(X, Y)$ with $X > n - 1$. Prove that the fitted line passes within $c$ of the bad
+#    point, wherever that is. What is the breakdown point?
 
 # %% [markdown] written="bounded_pull" points=8
 # **Model answer.**
 #
-# 1. The estimate $\hat b$ satisfies $\sum_i \psi(y_i - \hat b) = 0$. If $\hat b > M + c$, each good
-#    reading has a residual below $-c$, and pulls with exactly $-c$. Each bad one pulls with at most
-#    $+c$. The sum is then at most $-(n-k)c + kc = (2k - n)c < 0$, a contradiction. The other side
-#    is symmetric.
-# 2. The balance is $X\,\psi(Y - aX) = -\sum_{\text{good}} x_i\,\psi(r_i)$, whose right side is at
-#    most $(n-1)c$ in size. So $|\psi(Y - aX)| \le (n-1)c/X < c$, which happens only on the
-#    quadratic part: $|Y - aX| < c$. Hence $a$ is within $c/X$ of $Y/X$, which can be made as large
-#    as we like. One point is enough, and the breakdown point is $1/n$.
+# 1. The estimate $\hat\theta$ satisfies $\sum_i \psi(y_i - \hat\theta) = 0$. If
+#    $\hat\theta > M + c$, each good reading has a residual below $-c$, and pulls with exactly $-c$.
+#    Each bad one pulls with at most $+c$. The sum is then at most $-(n-k)c + kc = (2k - n)c < 0$, a
+#    contradiction. The other side is symmetric.
+# 2. The balance is $X\,\psi(Y - \theta X) = -\sum_{\text{good}} x_i\,\psi(r_i)$, whose right side
+#    is at most $(n-1)c$ in size. So $|\psi(Y - \theta X)| \le (n-1)c/X < c$, which happens only on
+#    the quadratic part: $|Y - \theta X| < c$. Hence $\theta$ is within $c/X$ of $Y/X$, which can be
+#    made as large as we like. One point is enough, and the breakdown point is $1/n$.
 #
 # **Rubric.** Part 1: the balance equation, 1; the good readings' pulls, 1; the bound on the bad
 # ones and the contradiction, 2. Part 2: the balance with its factor $x$, 1; the bound on the bad
@@ -424,7 +426,7 @@ def test_a_pull_that_jumps():
 # 3. If that scale was `final_scale`, stop. Otherwise multiply it by `shrink`, which is between 0
 #    and 1, raise it to `final_scale` if it fell below, and run another stage.
 #
-# Return `(scales, path)`, arrays of shapes `(stages,)` and `(stages, p)`: the scale of each stage,
+# Return `(scales, path)`, arrays of shapes `(stages,)` and `(stages, m)`: the scale of each stage,
 # and the coefficients at its end. `A` has full column rank.
 #
 # <details><summary>Hint: the weighted fit</summary>
@@ -560,11 +562,12 @@ def test_settles_in_the_right_valley():
 # both: its cost $Q(\theta)$ is the *sum* of the `keep` smallest squared residuals.
 #
 # A **concentration step** picks the `keep` rows with the smallest $|r|$, breaking ties in any way,
-# and fits those rows by least squares. You may assume that they determine a fit.
+# and fits those rows by least squares. You may assume that they determine a fit. `keep` may be as
+# large as $n$.
 #
-# Each row of `starts`, of shape `(k, p)`, is a first guess at $\theta$. From every one of them,
+# Each row of `starts`, of shape `(k, m)`, is a first guess at $\theta$. From every one of them,
 # make concentration steps until $Q$ no longer falls. Of the $k$ results, return the one with the
-# least $Q$ as `(theta, kept)`: its coefficients, of shape `(p,)`, and a boolean mask of shape
+# least $Q$ as `(theta, kept)`: its coefficients, of shape `(m,)`, and a boolean mask of shape
 # `(n,)` that marks exactly `keep` rows, those of its smallest $|r|$.
 #
 # <details><summary>Hint: exactly so many rows</summary>

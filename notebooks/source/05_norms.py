@@ -24,8 +24,8 @@ figures.show(
 # %% [markdown]
 # *Film from Peter Corke's `mvtb-data` package.*
 #
-# The traffic has turned into ghosts. Follow the lorry's bend through the shadow, or the streaks at
-# the upper left. The arithmetic is right, so the question must have been wrong.
+# The traffic has turned into ghosts. Look at the pale arc that the lorry leaves across the shadow,
+# or the streaks at the upper left. The arithmetic is right, so the question must have been wrong.
 #
 # At each pixel, an answer leaves eleven residuals. To call it *closest*, we boiled those eleven
 # numbers down to one, and we did it by squaring out of habit. A rule for the size of a vector is a
@@ -309,8 +309,9 @@ figures.explore(
 # ### Thirty equations, a hundred unknowns
 #
 # In more dimensions the diamond also has edges and ridges, on which *most* entries are zero. Let us
-# hide five numbers among 100, and reveal only 30 random combinations of them. The lasso with a
-# faint penalty comes very near to the solution of least $\ell_1$ norm.
+# hide five numbers among 100, and reveal only 30 random combinations of them. Lecture 3's lasso
+# minimises $\|\mathbf b - A\theta\|_2^2 + \lambda \|\theta\|_1$. With a faint $\lambda$ it must all
+# but solve the equations, so it comes very near to the solution of least $\ell_1$ norm.
 
 # %%
 A = np.random.default_rng(0).normal(size=(30, 100))
@@ -356,7 +357,7 @@ for name, cost in costs.items():
 # The quasi-norm has the right minimum, but look at the price. It has a second valley, and a method
 # that walks downhill from $\theta_3 = 0.5$ will end in the wrong one.
 #
-# ## Back to the crossroads
+# ## One pixel, then the whole road
 #
 # Here is one pixel in the shadow, through the eleven frames. Twice, something bright drives over
 # it. We want the grey level $\theta$ whose residuals $r_i = b_i - \theta$ have the least norm, and
@@ -410,8 +411,9 @@ figures.show(
 
 # %% [markdown]
 # In $\ell_1$ the junction is clear, though no frame showed it so. Vehicles that stood still remain,
-# since at their pixels they are the majority. The maximum norm has made the opposite picture, a
-# record of everything that passed. Only the meaning of *closest* changed.
+# like the van at the lower right, since at their pixels they are the majority. The maximum norm has
+# made the opposite picture, a record of everything that passed. Only the meaning of *closest*
+# changed.
 #
 # ## Questions
 #
@@ -430,8 +432,8 @@ figures.show(
 #
 # <details><summary>Answer</summary>
 #
-# All but $\ell_2$, whose ball is round. The vector $(1, 0)$ becomes $(1, 1)/\sqrt 2$, with
-# $\ell_1$ norm $\sqrt 2$ and maximum $1/\sqrt 2$. Use those two only where the entries mean
+# All but $\ell_2$, whose ball is round. The vector $(1, 0)$ becomes $(1, 1)/\sqrt 2$, with $\ell_1$
+# norm $\sqrt 2$ and maximum $1/\sqrt 2$. Use $\ell_1$ and $\ell_\infty$ only where the entries mean
 # something one by one, as separate measurements do.
 #
 # </details>

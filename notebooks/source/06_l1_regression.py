@@ -26,9 +26,10 @@ figures.show(
 # %% [markdown]
 # *Photograph from Peter Corke's `mvtb-data` package.*
 #
-# Four columns in five end on the distant trees, and least squares has drawn a horizon in mid-air.
-# The tower did that. In [lecture 5](05_norms.ipynb) we rid a road of its traffic by trading the
-# $\ell_2$ norm for $\ell_1$. The same trade works here, but we shall need new ways to compute it.
+# Four columns in five end on the distant trees, just above the roof, and yet least squares has
+# drawn a horizon in mid-air. The tower did that. In [lecture 5](05_norms.ipynb) we rid a road of
+# its traffic by trading the $\ell_2$ norm for $\ell_1$. The same trade works here, but we shall
+# need new ways to compute it.
 #
 # **After this lecture you can**
 #
@@ -95,7 +96,8 @@ figures.explore(
 #
 # ## L1 against least squares
 #
-# Here are the two costs for the clean data. Each position in these maps is one line.
+# Here are contour maps of the two costs for the clean data. Each position in them, an intercept and
+# a slope, is one line.
 
 # %%
 figures.show(
@@ -252,9 +254,9 @@ figures.show(
 # $$h(r) = \begin{cases} r^2/(2\delta) + \delta/2 & \text{if } |r| \le \delta, \\ |r| &
 # \text{otherwise.} \end{cases}$$
 #
-# It exceeds $|r|$ by $\delta/2$ at most. So for $n$ points, its minimiser has an L1 cost within
-# $n\delta/2$ of the best. Let us try three floors. `rl.Absolute(floor=delta).weights` is the rule
-# above, and we hand it to the loop.
+# (Lecture 7 shifts and scales it, which moves no minimum.) It exceeds $|r|$ by $\delta/2$ at most.
+# So for $n$ points, its minimiser has an L1 cost within $n\delta/2$ of the best. Let us try three
+# floors. `rl.Absolute(floor=delta).weights` is the rule above, and we hand it to the loop.
 
 
 # %%
@@ -356,6 +358,9 @@ figures.show(
 #
 # $$\begin{pmatrix} A & -I \\ -A & -I \end{pmatrix} \begin{pmatrix} \theta \\ t \end{pmatrix} \le
 # \begin{pmatrix} \mathbf b \\ -\mathbf b \end{pmatrix}.$$
+#
+# You will find this block matrix in the code. The lines around it change to units in which the
+# numbers are near 1, and back again.
 
 # %%
 figures.show_source(lad_linear_program)
@@ -373,7 +378,7 @@ print("IRLS:          ", path[-1].round(2))
 # a corner is a line through two points, and a step swaps one of them. `rl.lad` is a simplex method
 # built for this one problem, and is the function to use in practice.
 #
-# ## Back to the skyline
+# ## Was the camera level?
 
 # %%
 figures.show(
@@ -385,8 +390,8 @@ for name, fit in (("Least squares", rl.Linear.fit), ("L1", rl.lad)):
     print(f"{name}: tilted by {abs(np.degrees(np.arctan(slope))):.0f}°")
 
 # %% [markdown]
-# The camera was level after all. Least squares would have had us turn the picture by 7°. We set no
-# threshold, gave no starting guess, and never said which columns to distrust.
+# It was. Least squares would have had us turn the picture by 7°. We set no threshold, gave no
+# starting guess, and never said which columns to distrust.
 #
 # ## Leverage: where L1 fails
 #

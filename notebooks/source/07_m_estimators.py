@@ -16,7 +16,7 @@ from robustlib.figures import m_estimators as plots
 from robustlib.robust.least_median import least_medians
 from robustlib.robust.reweighting import reweight
 
-Straight = rl.Polynomial.of_degree(1)  # the lines y = ax + b; `coef` holds (b, a)
+Straight = rl.Polynomial.of_degree(1)  # straight lines; `coef` holds (intercept, slope)
 phones = datasets.phones()
 plain = Straight.fit(*phones)
 figures.show(
@@ -49,13 +49,15 @@ print(f"Slope: {plain.coef[1]:.1f} million calls a year. Calls in 1950: {plain(5
 #
 # ## What least squares believes
 #
-# The line $y = ax + b$ has parameters $\theta = (a, b)$. It misses point $i$ by the **residual**
-# $r_i = y_i - ax_i - b$, and least squares minimises $\sum_i r_i^2$. Why squares?
+# The line $y = \theta_0 + \theta_1 x$ has two parameters, the intercept and the slope. It misses
+# point $i$ by the **residual** $r_i = y_i - \theta_0 - \theta_1 x_i$, and least squares minimises
+# $\sum_i r_i^2$. Why squares?
 #
-# Suppose that the errors are independent and Gaussian, with standard deviation $\sigma$. The
-# probability density of our data, the *likelihood*, is then proportional to
+# Suppose that the errors are independent and Gaussian, with standard deviation $\sigma$. Each line
+# then makes the data that we saw more or less probable. This *likelihood* is a product of bell
+# curves, one for each point:
 #
-# $$\prod_i \exp\Big(-\frac{r_i^2}{2\sigma^2}\Big) =
+# $$\text{likelihood} \propto \prod_i \exp\Big(-\frac{r_i^2}{2\sigma^2}\Big) =
 # \exp\Big(-\sum_i \frac{r_i^2}{2\sigma^2}\Big).$$
 #
 # Making this large means making the sum of squares small. So for Gaussian noise, least squares
@@ -87,20 +89,20 @@ figures.show(
 # $f$, the argument above leads to $\rho = -\log f$. The **scale** $\sigma$ is the size of an
 # ordinary error. Dividing by it lets one loss serve for metres and for millions of calls.
 #
-# It matters that $\rho$ is *inside* the sum. Take the simplest model, a constant $b$, with six
+# It matters that $\rho$ is *inside* the sum. Take the simplest model, a constant $\theta$, with six
 # readings of one length, $\sigma = 1$ and $\rho(u) = \log(1 + u^2)$.
 
 # %%
 readings = np.array([9.8, 10.3, 9.6, 10.1, 10.2, 22.0])
-b = np.linspace(6, 24, 18_001)
-squares = (readings - b[:, None]) ** 2
+lengths = np.linspace(6, 24, 18_001)
+squares = (readings - lengths[:, None]) ** 2
 costs = {"ρ of the whole": np.log1p(squares.sum(axis=1)), "sum of ρ": np.log1p(squares).sum(axis=1)}
 figures.show(
-    plots.comparison(b, costs, ("candidate length, b", "cost")),
+    plots.comparison(lengths, costs, ("candidate length, θ", "cost")),
     alt="The sum of losses dips sharply at 10. The loss of the whole has a shallow minimum at 12.",
 )
 for name, cost in costs.items():
-    print(f"{name}: least at b = {b[cost.argmin()]:.2f}")
+    print(f"{name}: least at θ = {lengths[cost.argmin()]:.2f}")
 
 # %% [markdown]
 # Applying $\rho$ to the whole error gives 12, the plain mean. An increasing function of the sum of
@@ -110,7 +112,7 @@ for name, cost in costs.items():
 # ### Cost and pull
 #
 # Which $\rho$? Look at its derivative, $\psi = \rho'$. At the best line, the total cost has zero
-# derivative in $b$ and in $a$:
+# derivative in $\theta_0$ and in $\theta_1$:
 #
 # $$\sum_i \psi(u_i) = 0, \qquad \sum_i \psi(u_i)\,x_i = 0.$$
 #
@@ -178,11 +180,13 @@ figures.explore(
 # ### The price of insurance
 #
 # On clean data, distrust wastes information. How much? Fit a constant to $n$ standard Gaussian
-# errors $u_i$. Expanding $\sum \psi(u_i - \hat b) = 0$ to first order gives $\hat b \approx \sum
-# \psi(u_i) / \sum \psi'(u_i)$, whose variance is about $E[\psi^2] / (n\,E[\psi']^2)$.
+# errors $u_i$. Expanding $\sum \psi(u_i - \hat\theta) = 0$ to first order gives
+# $\hat\theta \approx \sum \psi(u_i) / \sum \psi'(u_i)$. Write $E$ for an average over the Gaussian.
+# The numerator has variance $n\,E[\psi^2]$ and the denominator is close to $n\,E[\psi']$, so
+# $\hat\theta$ has a variance of about $E[\psi^2] / (n\,E[\psi']^2)$.
 #
-# The mean has variance $1/n$. The ratio of the two is the **efficiency**, $E[\psi']^2 / E[\psi^2]$,
-# where $E$ averages over the Gaussian.
+# The mean has variance $1/n$. Dividing that by ours gives the **efficiency**,
+# $E[\psi']^2 / E[\psi^2]$.
 
 # %%
 u = np.random.default_rng(0).normal(size=500_000)
@@ -250,8 +254,9 @@ for name, estimates in scales.items():
 # 5. **Fit again**, by weighted least squares.
 # 6. **Repeat** from step 3, until the line stops moving.
 #
-# This is **iteratively reweighted least squares**, or IRLS. We follow it on the telephone calls
-# with Tukey's loss, whose weight is $(1 - u^2/c^2)^2$ up to $c$ and 0 beyond. First, steps 1 to 4.
+# The recipe goes by the name IRLS, for **iteratively reweighted least squares**. We follow it on
+# the telephone calls with Tukey's loss, whose weight is $(1 - u^2/c^2)^2$ up to $c$ and 0 beyond.
+# First, steps 1 to 4.
 
 # %%
 calls = rl.irls(Straight, *phones, loss=rl.Tukey(), start=plain, trace=True)
@@ -366,8 +371,8 @@ figures.show(
 # *Data: Rousseeuw and Leroy, 1987.*
 #
 # The three lines lie on top of one another, with slope $-0.4$. They say that hotter stars are
-# dimmer! To see why, plot the total cost of each slope, with the scale held at 0.4, which is about
-# the scatter of the main sequence.
+# dimmer! To see why, give each slope its best intercept and plot the total cost, with the scale
+# held at 0.4, which is about the scatter of the main sequence.
 
 # %%
 figures.show(
@@ -376,10 +381,10 @@ figures.show(
 )
 
 # %% [markdown]
-# These are two different failures. Huber's loss is **convex**, so there is only one valley. The
-# start does not matter, but the valley itself is in the wrong place. Tukey's loss has a deeper
-# valley in the right place, and IRLS never got there, since it only walks downhill. **A
-# redescending loss needs a robust start.**
+# These are two different failures. Huber's loss is **convex**: its graph never bends downwards, so
+# there is only one valley. The start does not matter, but the valley itself is in the wrong place.
+# Tukey's loss has a deeper valley in the right place, and IRLS never got there, since it only walks
+# downhill. **A redescending loss needs a robust start.**
 #
 # ## Least median of squares
 #
@@ -512,7 +517,7 @@ figures.show(
 #
 # Each point pulls with $\psi = \pm 1$, so the forces balance when as many lie above as below: at
 # the median. Huber's loss moves from the median to the mean as $c$ grows.
-# [Lecture 6](06_l1_regression.ipynb) fits lines with this loss.
+# [Lecture 6](06_l1_regression.ipynb) fits lines with $|u|$.
 #
 # </details>
 
@@ -526,6 +531,14 @@ figures.show(
 # `rl.irls` keeps the scale just above rounding error, so those points keep their weight.
 #
 # </details>
+
+# %% jupyter={"source_hidden": true}
+# This folded cell checks the numbers and the answers in the text.
+assert round(calls.trace[0].scale) == 51
+low, near, high, higher = (three_fits(with_point(10, y)) for y in (20, 22, 40, 80))
+assert np.allclose(high["Huber"].coef, higher["Huber"].coef, atol=1e-4)
+assert near["Tukey"].coef[1] > max(low["Tukey"].coef[1], higher["Tukey"].coef[1])
+assert all(line.coef[1] < 0.2 for line in three_fits(with_point(60, 11)).values())
 
 # %% [markdown]
 # ## Summary

@@ -58,8 +58,8 @@ figures.show(
 # The clutter drags least squares off course. Yet your eye finds the line at once, and not by adding
 # up squares: it notices that many points *agree*. Let us make that precise.
 #
-# The **residual** $r_i(\theta)$ is the distance from point $i$ to the model with parameters
-# $\theta$. Given a **threshold** $\tau$, the point is an **inlier** of that model if
+# The **residual** $r_i(\theta)$ is the shortest distance from point $i$ to the model with
+# parameters $\theta$. Given a **threshold** $\tau$, the point is an **inlier** of that model if
 # $|r_i(\theta)| \le \tau$. The inliers form the model's **consensus**, and we want the largest:
 #
 # $$\hat\theta = \arg\max_\theta \; \#\{\, i : |r_i(\theta)| \le \tau \,\}.$$
@@ -69,8 +69,9 @@ figures.show(
 #
 # The price is that a count moves in jumps, so there is no derivative to set to zero. We must try
 # candidates, and the data can supply them. Two points fix a line, three fix a circle, and four
-# matched pairs fix the homography between two photographs. Call this smallest number the **sample
-# size** $m$. If all $m$ points happen to be genuine, their model should be near the truth.
+# matched pairs fix a *homography*, the map that lays one photograph over another. Call this
+# smallest number the **sample size** $m$. If all $m$ points happen to be genuine, their model
+# should be near the truth.
 #
 # ## One step at a time
 #
@@ -180,8 +181,8 @@ figures.explore(
 # %% [markdown]
 # <details><summary>What happens</summary>
 #
-# The line stays close to the truth well past one half, and then is lost altogether. A majority is
-# not needed. What runs out is luck: clean samples become so rare that 20 draws contain none.
+# The line stays close to the truth up to 80% clutter, and at 90% it is lost altogether. A majority
+# is not needed. What runs out is luck: clean samples become so rare that 20 draws contain none.
 #
 # </details>
 
@@ -435,7 +436,7 @@ for name, model in (("Least squares", plain_flight), ("RANSAC", throw.model)):
     print(f"{name}: g = {-2 * model.coefficients[0]:.1f} m/s²")
 
 # %% [markdown]
-# ## Back to the coin
+# ## The coin, measured
 #
 # Edge points sit on whole pixels, and a hand-struck coin is not quite round, so we allow 1.5
 # pixels.
@@ -500,6 +501,10 @@ print(f"Radius by RANSAC: {rim.model.radius:.0f} pixels, at ε ≈ {rim.inliers.
 # %% jupyter={"source_hidden": true}
 # This folded cell checks the numbers in the answers.
 assert scene.error(search(200).model) > scene.error(search(100).model)
+for share in (0.8, 0.9):
+    crowded = datasets.line_scene(100, outlier_share=share, rng=3)
+    line = rl.textbook_ransac(rl.Line, crowded.points, threshold=2, trials=20, rng=0).model
+    assert (crowded.error(line) < 2) == (share == 0.8)
 miss = (1 - 0.6**4) ** 19
 assert (round(1 - miss, 3), round(1 / miss)) == (0.928, 14)
 assert rl.required_trials(0.5, 5, 0.99) == 146

@@ -186,7 +186,7 @@ def flight(time: Floats, height: Floats, baseline: Any, fit: Consensus[Any]) -> 
 
 def _scene_panels(count: int = 1) -> tuple[Figure, list[Axes]]:
     """Return panels that always frame the whole scene, so that nothing jumps as a slider moves."""
-    figure, row = figures.plane(panels=count, height=3.9 if count == 1 else 3)
+    figure, row = figures.plane(panels=count, height=3.9 if count == 1 else 3.3)
     for axes in row:
         axes.set(xlim=(-3, BOX[0] + 3), ylim=(-3, BOX[1] + 3))
     return figure, row

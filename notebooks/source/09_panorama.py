@@ -1,18 +1,9 @@
 # %% [markdown]
-# # 9. Panoramas
+# # 9. Panoramas: from matches to one picture
 #
 # Someone took a photograph, turned to the right, and took another. You can see at once how the two
 # fit together. By the end of this lecture your computer will too, although some of the evidence we
 # give it will be plainly false.
-#
-# **You will learn to**
-#
-# - say when one photograph is a homography of another, and when it is not;
-# - derive the normalised direct linear transform, which fits a homography to matched points;
-# - explain three improvements to RANSAC: MSAC, local optimisation and PROSAC;
-# - stitch your own photographs.
-#
-# **Time:** about 75 minutes. You need RANSAC from lecture 8, and the singular value decomposition.
 
 # %%
 from pathlib import Path
@@ -34,13 +25,27 @@ figures.show(
 )
 
 # %% [markdown]
+# *All of today's photographs are from Peter Corke's `mvtb-data` package (MIT licence).*
+#
+# **You will learn to**
+#
+# - say when one photograph is a homography of another, and when it is not;
+# - derive the normalised direct linear transform, which fits a homography to matched points;
+# - explain three improvements to RANSAC: MSAC, local optimisation and PROSAC;
+# - stitch your own photographs.
+#
+# **Time:** about 75 minutes. **You need:** RANSAC from [lecture 8](08_ransac.ipynb), and the
+# singular value decomposition (SVD) from [lecture 1](01_least_squares.ipynb).
+#
 # ## The model: a homography
 #
 # Sliding one print over the other will not do. Look at the roof: it slopes differently in the two
 # pictures. To find the right family of maps, think about what a camera does.
 #
-# Write the pixel $(x, y)$ as $p = (x, y, 1)^\top$. A pinhole camera with focal length $f$ and image
-# centre $(c_x, c_y)$ sends a point $X$, measured from its lens, to
+# Write the pixel $(x, y)$ as $p = (x, y, 1)^\top$. (Today $p$ is a point, not a confidence.)
+# Measure a point $X$ of the scene from the lens, with its third coordinate, the *depth*, straight
+# ahead. A pinhole camera divides by that depth, scales by its focal length $f$ in pixels, and
+# shifts to the image centre $(c_x, c_y)$:
 #
 # $$p \sim K X, \qquad K = \begin{pmatrix} f & 0 & c_x \\ 0 & f & c_y \\ 0 & 0 & 1 \end{pmatrix}.$$
 #
@@ -85,16 +90,21 @@ figures.explore(
 )
 
 # %% [markdown]
+# <details><summary>What happens</summary>
+#
 # They stay straight, but the rows fan out. Notice too how fast the far edge grows. A ray at a right
 # angle to the first camera's axis never meets its image plane, so no flat panorama can span half a
 # circle.
 #
+# </details>
+
+# %% [markdown]
 # ## The data: matches
 #
-# SIFT finds small distinctive spots in a picture and describes each by a vector. We pair every spot
-# on the right with the spot on the left whose vector is nearest. The match's **score** is that
-# distance divided by the distance to the runner-up: near 0 for a clear winner, near 1 for a
-# toss-up. We keep the scores up to 0.85.
+# SIFT, the matcher of [lecture 2](02_transforms.ipynb), finds small distinctive spots in a picture
+# and describes each by a vector. We pair every spot on the right with the spot on the left whose
+# vector is nearest. The match's **score** is that distance divided by the distance to the
+# runner-up: near 0 for a clear winner, near 1 for a toss-up. We keep the scores up to 0.85.
 
 # %%
 matches = images.match(right, left, ratio=0.85)
@@ -123,8 +133,8 @@ figures.show(
 #
 # Stacking $n$ matches gives $Ah = 0$, with $A$ of size $2n \times 9$. With noise, only the useless
 # $h = 0$ solves this exactly. Since the scale of $h$ is ours to choose, we fix $\|h\| = 1$ and make
-# $\|Ah\|$ as small as we can. Take the decomposition $A = USV^\top$, with singular values $s_1 \ge
-# \dots \ge s_9$, and let $z = V^\top h$, another unit vector. Then
+# $\|Ah\|$ as small as we can. Take the SVD $A = U \Sigma V^\top$, with singular values
+# $s_1 \ge \dots \ge s_9$, and let $z = V^\top h$, another unit vector. Then
 #
 # $$\|Ah\|^2 = \sum_j s_j^2 z_j^2 \ge s_9^2,$$
 #
@@ -185,8 +195,8 @@ figures.show(
 #
 # Even so, $\|Ah\|$ is not quite what we care about. The residual that we can see is the **transfer
 # error** $r$: the distance in pixels from the mapped source point to its partner.
-# `rl.Homography.fit` starts from the normalised DLT and takes a few Gauss-Newton steps to minimise
-# $\sum r_i^2$.
+# `rl.Homography.fit` starts from the normalised DLT and then minimises $\sum r_i^2$: it treats the
+# errors as linear in $h$, solves that least-squares problem, and repeats.
 #
 # ## Least squares makes a mess
 #
@@ -207,8 +217,8 @@ figures.show(
 # ## RANSAC puts it right
 #
 # Draw four matches, fit them, see how many others agree, and repeat. What should "agree" mean? With
-# Gaussian noise $\sigma$ in each coordinate, 95% of correct matches have $r < 2.45\sigma$. SIFT is
-# good to about a pixel, so we take the threshold $\tau = 3$.
+# Gaussian noise $\sigma$ in each coordinate of $q$, 95% of correct matches have $r < 2.45\sigma$.
+# SIFT is good to about a pixel, so we take the threshold $\tau = 3$.
 
 # %%
 fit = rl.ransac(rl.Homography, src, dst, scores=matches.scores, threshold=3, rng=0)
@@ -216,7 +226,7 @@ good = fit.inliers
 assert round(rl.noise_threshold(1, dimensions=2, coverage=0.95), 2) == 2.45
 assert good.mean() > 0.8
 assert np.median(fit.model.residuals(src, dst)[good]) < 1
-assert np.median(least_squares.residuals(src, dst)[good]) > 5
+assert np.median(least_squares.residuals(src, dst)[good]) > 10
 figures.show(
     plots.match_lines(left, right, matches, good),
     alt="The same matches. The bundle is marked as inliers, and the stray lines as outliers.",
@@ -230,7 +240,7 @@ figures.show(
 
 # %% [markdown]
 # More than four matches in five were right all along. Least squares missed the typical one by over
-# 5 pixels, and RANSAC misses it by less than one.
+# 10 pixels, and RANSAC misses it by less than one.
 #
 # **Predict first.** Perhaps we were just careless, and a stricter limit on the score would have
 # saved least squares. The slider sets that limit; at 1, every match is let in. Where will least
@@ -255,10 +265,15 @@ figures.explore(
 )
 
 # %% [markdown]
+# <details><summary>What happens</summary>
+#
 # A strict limit does rescue least squares on this easy pair, but you could know that only by
 # looking. Loosen it and the windows double; at 1, the right photograph is smeared into streaks.
 # RANSAC hardly stirs.
 #
+# </details>
+
+# %% [markdown]
 # ## Three improvements
 #
 # `rl.ransac` is more than the textbook loop. To see why, we keep all the matches, of which only
@@ -272,7 +287,7 @@ print(f"share of inliers: {correct.mean():.1f}")
 # ### Score by closeness: MSAC
 #
 # Counting inliers cannot tell a model that passes through them from one that barely keeps them
-# within $\tau$. MSAC instead picks the model with the least
+# within $\tau$. **MSAC** (*M-estimator sample consensus*) instead picks the model with the least
 #
 # $$\sum_i \min(r_i^2, \tau^2).$$
 #
@@ -305,14 +320,14 @@ def shares_found(seed):
 
 
 shares = np.array([list(shares_found(seed)) for seed in range(60)])
-assert np.median(shares[:, 0]) < 0.75 and np.median(shares[:, -1]) > 0.95
+assert 0.35 < np.median(shares[:, 0]) < 0.65 and np.median(shares[:, -1]) > 0.95
 figures.show(
     plots.refitting(shares),
     alt="Clean samples start with widely varying shares of the inliers. Refits lift most to 1.",
 )
 
 # %% [markdown]
-# A typical clean sample misses over a quarter of the inliers, and a few refits recover nearly all
+# A typical clean sample finds only about half of the inliers, and a few refits recover nearly all
 # of them. **Local optimisation** does this inside the loop, whenever a sample takes the lead. That
 # is rare, so it is cheap. It even saves time: a larger consensus raises our estimate of the inlier
 # share $\varepsilon$, and the search can stop sooner. The library begins its refits with a wider
@@ -335,9 +350,9 @@ for share in (0.3, 0.95):
 # %% [markdown]
 # For 99% confidence we need $k = \lceil \log(1 - 0.99) / \log(1 - \varepsilon^m) \rceil$ trials. At
 # $\varepsilon = 0.3$ that is 567. Among the best hundred matches, at least 95% are right, and 3
-# trials will do. **PROSAC** draws from a small pool of the best matches and widens it as it goes,
-# while still judging each model on all the data. This is what `scores=` turns on. The library
-# leaves half of its trials unguided, in case the scores mislead.
+# trials will do. **PROSAC** (*progressive sample consensus*) draws from a small pool of the best
+# matches and widens it as it goes, while still judging each model on all the data. This is what
+# `scores=` turns on. The library leaves half of its trials unguided, in case the scores mislead.
 #
 # ### A second opinion
 #
@@ -372,7 +387,7 @@ figures.show(
 # %% [markdown]
 # With more photographs, it runs RANSAC on the promising pairs, takes a central picture as the
 # frame, and adjusts all the maps together so that small errors do not pile up. The order does not
-# matter. Here are ten shuffled frames, all showing parts of one aerial photograph.
+# matter. We hand it ten overlapping parts of one aerial photograph, shuffled.
 
 # %%
 strip = [photograph(f"mosaic/aerial2-{n:03}.png") for n in (4, 9, 1, 7, 2, 10, 5, 3, 8, 6)]
@@ -390,7 +405,8 @@ figures.show(
 # $$q \sim K(RX + t) \sim KRK^{-1}p + Kt / Z.$$
 #
 # The depth $Z$ is back. Near things shift more than far things, which is called **parallax**. There
-# is one escape. If the scene is a plane, $a^\top X = 1$, then $t = t\,a^\top X$, and so
+# are two escapes. If everything is far away, $Kt/Z$ is too small to see. And if the scene is a
+# plane, $a^\top X = 1$, then $t = t\,a^\top X$, and so
 #
 # $$q \sim K(R + t a^\top)K^{-1}p,$$
 #
@@ -405,11 +421,12 @@ partial = rl.ransac(rl.Homography, corner.src, corner.dst, threshold=3, rng=0)
 assert partial.inliers.mean() < 0.5
 figures.show(
     plots.parallax(here, there, corner, partial.model, partial.inliers),
-    alt="Inliers gather on one wall. In the overlay that wall is sharp and the rest is doubled.",
+    alt="Inliers gather on one wall. In the overlay it is sharp; the other's window is doubled.",
 )
 
 # %% [markdown]
-# RANSAC has found one wall, and rejected more than half of the matches. Many of those are perfectly
+# RANSAC has found the right-hand wall, and the overlay is sharp there. But the wide window round
+# the corner is doubled, and more than half of the matches are rejected. Many of those are perfectly
 # good: they lie on the other wall or on the ground, and each plane has a homography of its own. An
 # outlier is only a point that *this model* cannot explain. No estimator can repair a wrong model.
 
@@ -469,18 +486,17 @@ figures.show(
 # - A few wrong matches ruin least squares. RANSAC survives even when most are wrong.
 # - MSAC scores better, local optimisation fits better, and PROSAC samples better.
 #
-# | Symbol | Meaning |
-# |---|---|
-# | $p$, $q$ | source and destination points, as $(x, y, 1)^\top$ |
-# | $H$, $h$ | the homography, and its nine entries as a vector |
-# | $K$, $R$, $t$ | the camera's matrix, rotation and translation |
-# | $r$ | residual: the transfer error, in pixels |
-# | $m$ | sample size, here 4 |
-# | $k$ | number of trials |
-# | $\varepsilon$ | share of inliers |
-# | $\tau$ | inlier threshold |
-# | $\sigma$ | standard deviation of the noise |
-# | $w$ | weight of a match |
+# | Symbol | Meaning | In the code |
+# |---|---|---|
+# | $p$, $q$ | source and destination points, as $(x, y, 1)^\top$ | rows of `src`, `dst`, with a 1 |
+# | $H$, $h$ | the homography, and its nine entries as a vector | `fit.model.matrix` |
+# | $K$, $R$, $t$ | the camera's matrix, rotation and translation | `K` |
+# | $r$ | residual: the transfer error, in pixels | `model.residuals(src, dst)` |
+# | $\tau$ | inlier threshold | `threshold` |
+# | $w$ | weight of a match | `weights` |
+#
+# As in lecture 8, $m$ is the sample size, $k$ the number of trials, $\varepsilon$ the share of
+# inliers and $\sigma$ the noise.
 #
 # ## Further reading
 #
@@ -490,8 +506,6 @@ figures.show(
 # - Chum, Matas and Kittler, "Locally optimized RANSAC", 2003.
 # - Chum and Matas, "Matching with PROSAC", 2005.
 # - Brown and Lowe, "Automatic panoramic image stitching using invariant features", 2007.
-#
-# All photographs are from Peter Corke's `mvtb-data` package (MIT licence).
 #
 # ## Your own photographs
 #

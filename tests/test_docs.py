@@ -21,3 +21,12 @@ def test_the_examples_run(page):
 def test_the_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_topic_points_to_a_section_that_exists():
+    table = (ROOT / "docs" / "topics.md").read_text(encoding="utf-8")
+    places = re.findall(r"notebooks/(\w+)\.ipynb\) \| (?!the opening)(.+) \|", table)
+    assert places
+    for lecture, section in places:
+        source = (ROOT / "notebooks" / "source" / f"{lecture}.py").read_text(encoding="utf-8")
+        assert f"## {section}\n" in source, (lecture, section)

@@ -1,5 +1,6 @@
 """`ransac`: prepare the data, run the loop, refine its winner, and decide whether to believe it."""
 
+import math
 from contextlib import suppress
 from typing import Generic
 
@@ -15,9 +16,11 @@ from robustlib.consensus.result import Consensus, Trial, inlier_mask
 from robustlib.consensus.sampling import Sampler, kernel_seed
 from robustlib.consensus.solvers import solver_for
 from robustlib.errors import FitError, NoConsensusError
+from robustlib.interrupts import interruptible
 from robustlib.model import ModelFamily, ModelT, family_name
 
 SUBSET = 8192  # rows: enough to find a model, though not to refine it fully
+REPEATS = 32  # draws for each possible sample, after which none can have been missed
 ADVICE = (
     "which chance could give. Check the threshold, raise max_trials, "
     "or pass min_inliers to decide for yourself"
@@ -44,6 +47,7 @@ class Attempt(Generic[ModelT]):
         scores = None if scores is None else scores[rows]
         self.sampler = Sampler(shuffled, scores, sample_size, threshold, rng)
         self.solver = solver_for(family, shuffled, self.sampler.votes, threshold)
+        max_trials = min(max_trials, REPEATS * math.comb(self.sampler.group_count, sample_size))
         self.leaders = search(self.solver, self.sampler, confidence, max_trials)
         if not self.leaders:
             family.fit(*data)  # if the data as a whole are degenerate, this says how
@@ -76,6 +80,7 @@ class Attempt(Generic[ModelT]):
 
 
 @np.errstate(all="ignore")  # a wild hypothesis may overflow; it then simply has no inliers
+@interruptible
 def ransac(
     family: ModelFamily[ModelT],
     /,

@@ -16,6 +16,7 @@ from robustlib.arrays import Floats
 from robustlib.consensus.chance import log_binomial_tail
 from robustlib.hough.grids import edge_map, require_room
 from robustlib.hough.peak import Peak, best_first
+from robustlib.interrupts import interruptible
 from robustlib.models.circle import Circle
 
 Bytes: TypeAlias = NDArray[np.uint8]
@@ -25,6 +26,7 @@ MAX_RADII = 10_000
 FIT_BANDS = (2.0, 1.5, 1.0)  # tolerances to either side of the outline, narrowing with each fit
 
 
+@interruptible
 def hough_circles(
     edges: ArrayLike, radii: ArrayLike, *, min_share: float = 0.5
 ) -> list[Peak[Circle]]:

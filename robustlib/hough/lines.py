@@ -15,12 +15,14 @@ from robustlib import checks, kernels
 from robustlib.arrays import Floats, Mask
 from robustlib.hough.grids import edge_map, polar_grid
 from robustlib.hough.peak import Peak, best_first
+from robustlib.interrupts import interruptible
 from robustlib.models.hyperplanes import Line
 
 PATIENCE = 5  # a line between two bins can outvote both, so look a little past the last full bin
 ANGLES_AT_ONCE = 64  # Python can be interrupted between kernels
 
 
+@interruptible
 def hough_lines(
     edges: ArrayLike, *, min_votes: int, angle_step: float = math.pi / 180, offset_step: float = 1.0
 ) -> list[Peak[Line]]:

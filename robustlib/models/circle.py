@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from robustlib import checks, kernels
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
-from robustlib.models.conditioning import centre, negligible
+from robustlib.models.conditioning import centre, negligible, rough_start
 from robustlib.models.value import Value
 
 
@@ -55,7 +55,7 @@ class Circle(Value):
     def fit(cls, points: ArrayLike, weights: ArrayLike | None = None) -> Self:
         """Minimise the weighted sum of squared distances to (n, 2) points."""
         points, weights = checks.weighted_data(cls, [points], weights)
-        center, radius = algebraic_circle(points, weights)
+        center, radius = rough_start(algebraic_circle, points, weights)
         if len(points) == cls.sample_size:
             return cls(center, radius)
         columns = kernels.as_columns([points], center, radius)

@@ -1,11 +1,18 @@
 """Keeping rounding errors out of a fit, wherever the data lie and whatever their units."""
 
 import math
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
 
 import numpy as np
 
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
+
+Start = TypeVar("Start")
+
+ROWS_FOR_A_START = 100_000
 
 
 def centre(points: Floats, weights: Floats) -> tuple[Floats, Floats, float]:
@@ -37,3 +44,11 @@ def rounding(centroid: Floats) -> float:
 def negligible(centroid: Floats, spread: float) -> float:
     """Return the size, relative to the spread, below which a shape may be mere rounding."""
     return 1e-11 + rounding(centroid) / spread
+
+
+def rough_start(algebraic_fit: Callable[..., Start], *arrays: Floats) -> Start:
+    """Run an algebraic fit on a part of large data, as it needs ten times their memory."""
+    if stride := len(arrays[0]) // ROWS_FOR_A_START:
+        with suppress(DegenerateError):  # the rows that are skipped may settle it
+            return algebraic_fit(*(array[::stride] for array in arrays))
+    return algebraic_fit(*arrays)

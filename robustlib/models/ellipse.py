@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 from robustlib import checks
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
-from robustlib.models.conditioning import centre, negligible
+from robustlib.models.conditioning import centre, negligible, rough_start
 from robustlib.models.value import Value
+
+BLOCK = 16_384  # points measured at once, since each needs a dozen numbers of scratch
 
 
 def direct_ellipse(points: Floats, weights: Floats) -> tuple[Floats, Floats, float]:
@@ -95,7 +97,7 @@ class Ellipse(Value):
         from scipy.optimize import leastsq  # slow to import, so only when needed
 
         points, weights = checks.weighted_data(cls, [points], weights)
-        center, semi_axes, angle = direct_ellipse(points, weights)
+        center, semi_axes, angle = rough_start(direct_ellipse, points, weights)
         if len(points) == cls.sample_size:
             return cls(center, semi_axes, angle)
         unit, root = semi_axes[1], np.sqrt(weights)
@@ -110,10 +112,14 @@ class Ellipse(Value):
 
     def residuals(self, points: ArrayLike) -> Floats:
         """Return the distances of (n, 2) points from the ellipse, positive outside it."""
+        points = checks.rows("points", points, 2)
+        starts = range(0, len(points) or 1, BLOCK)
+        return np.concatenate([self._distances(points[k : k + BLOCK]) for k in starts])
+
+    def _distances(self, points: Floats) -> Floats:
         major, minor = self.semi_axes
         turn = np.cos(self.angle), np.sin(self.angle)
-        offsets = checks.rows("points", points, 2) - self.center
-        x, y = np.array([turn, [-turn[1], turn[0]]]) @ offsets.T
+        x, y = np.array([turn, [-turn[1], turn[0]]]) @ (points - self.center).T
         cos, sin = nearest_on_ellipse(x, y, major, minor)
         normal_x, normal_y = minor * cos, major * sin
         heights = (x - major * cos) * normal_x + (y - minor * sin) * normal_y

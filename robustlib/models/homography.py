@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from robustlib import checks, kernels
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
-from robustlib.models.conditioning import centroid_and_spread, negligible
+from robustlib.models.conditioning import centroid_and_spread, negligible, rough_start
 from robustlib.models.transform import Transform
 
 
@@ -77,7 +77,7 @@ class Homography(Transform):
     def fit(cls, src: ArrayLike, dst: ArrayLike, weights: ArrayLike | None = None) -> Self:
         """Minimise the weighted sum of squared residuals, from the direct linear transform."""
         src, dst, weights = checks.weighted_data(cls, [src, dst], weights)
-        start = homography_dlt(src, dst, weights)
+        start = rough_start(homography_dlt, src, dst, weights)
         if len(src) == cls.sample_size:
             return cls(start)
         origin = np.average(np.hstack([src, dst]), axis=0, weights=weights)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from robustlib import checks
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError, FitError
+from robustlib.interrupts import interruptible
 from robustlib.models.conditioning import centroid_and_spread
 from robustlib.models.maps import Rigid
 from robustlib.registration.evidence import is_pinned, standard_error
@@ -23,6 +24,7 @@ PATIENCE = 150  # steps after which a sample that still wanders gives way to a l
 DEFAULT_LOSS = Cauchy()
 
 
+@interruptible
 def icp(
     src: ArrayLike,
     dst: ArrayLike,

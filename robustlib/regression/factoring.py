@@ -8,6 +8,7 @@ import numpy as np
 from robustlib import kernels
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
+from robustlib.interrupts import interruptible
 
 NARROW = 24  # columns; past this, whole-matrix routines beat the kernel
 WELL_CONDITIONED = 1e3
@@ -22,6 +23,7 @@ class Factors(NamedTuple):
     condition: float
 
 
+@interruptible
 def factor(A: Floats, B: Floats, weights: Floats) -> Factors:
     """Factor (n, p) A, with right-hand sides (n, m) B, each row scaled by its weight's root."""
     width = A.shape[1]

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from robustlib import kernels
 from robustlib.arrays import Floats
 from robustlib.errors import FitError
+from robustlib.interrupts import interruptible
 from robustlib.models.linear import Linear
 from robustlib.regression import inputs
 from robustlib.regression.factoring import WELL_CONDITIONED, full_rank_factors
@@ -42,6 +43,7 @@ def lad_linear_program(A: Floats, b: Floats) -> Floats:
     return np.asarray(result.x[:width] * unit / column_units)
 
 
+@interruptible
 def least_absolute(A: Floats, b: Floats) -> Floats:
     """Return the (p,) coefficients that minimise `sum(abs(b - A @ coef))`."""
     precise_residuals = kernels.triangular.precise_residuals

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from robustlib import checks, kernels
 from robustlib.arrays import Floats
+from robustlib.interrupts import interruptible
 from robustlib.regression import inputs
 from robustlib.regression.factoring import full_rank_factors
 
@@ -26,6 +27,7 @@ def normal_equations(A: Floats, b: Floats, weights: Floats | None = None) -> Flo
     return np.linalg.solve(weighted @ A, weighted @ b)
 
 
+@interruptible
 def qr_solve(A: Floats, B: Floats, weights: Floats) -> Floats:
     """Return the (p, m) least-squares coefficients for (n, p) A, (n, m) B and (n,) weights.
 

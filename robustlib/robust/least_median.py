@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from robustlib.arrays import Floats, Indices, Seed
 from robustlib.consensus.planning import required_trials
 from robustlib.errors import FitError, NoConsensusError
+from robustlib.interrupts import interruptible
 from robustlib.model import ModelFamily, ModelT
 from robustlib.robust.majority import refit_majority, require_structure, within
 from robustlib.robust.problem import Problem, problem_for
@@ -68,6 +69,7 @@ def concentrate(problem: Problem, model: Any) -> list[Any]:
 
 
 @np.errstate(all="ignore")  # a wild hypothesis may overflow; it then simply has a large median
+@interruptible
 def lmeds(family: ModelFamily[ModelT], /, *data: ArrayLike, rng: Seed = None) -> MedianFit[ModelT]:
     """Fit the majority of the data, with no threshold to choose.
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from robustlib import checks
 from robustlib.arrays import Floats, Seed
+from robustlib.interrupts import interruptible
 from robustlib.model import ModelFamily, ModelT
 from robustlib.robust.losses import Loss, Lp
 from robustlib.robust.problem import problem_for
@@ -18,6 +19,7 @@ from robustlib.robust.starting import robust_start
 
 
 @np.errstate(all="ignore")  # a wild residual may overflow; it then simply has no weight
+@interruptible
 def irls(
     family: ModelFamily[ModelT],
     /,

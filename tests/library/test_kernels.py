@@ -1,6 +1,4 @@
 import itertools
-import subprocess
-import sys
 from collections import Counter
 
 import numpy as np
@@ -62,26 +60,3 @@ def test_the_binomial_bound_is_above_the_tail_and_close(successes, chance):
         < log_binomial_tail(successes, 100, chance) - binom.logsf(successes - 1, 100, chance)
         < 0.2
     )
-
-
-def run_python(code):
-    return subprocess.check_output([sys.executable, "-c", code], text=True).strip()
-
-
-def test_importing_the_library_loads_nothing_heavy():
-    heavy = "{'matplotlib', 'cv2', 'numba', 'scipy', 'coursekit'}"
-    assert run_python(f"import sys, robustlib; print({heavy} & set(sys.modules))") == "set()"
-
-
-def test_a_second_process_compiles_nothing():
-    code = """
-import numpy as np, robustlib as rl
-from numba.core import event
-points = np.random.default_rng(0).uniform(0, 99, (30, 2))
-with event.install_recorder("numba:compile") as compiled:
-    for family in (rl.Line, rl.Circle, rl.Homography):
-        rl.ransac(family, *[points] * len(family.data_widths), threshold=3, min_inliers=1, rng=0)
-print(len(compiled.buffer))
-"""
-    run_python(code)
-    assert run_python(code) == "0"

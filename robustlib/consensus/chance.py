@@ -15,9 +15,11 @@ from robustlib.consensus.evidence import are_matches
 from robustlib.consensus.sampling import Sampler
 from robustlib.consensus.solvers import Solver
 from robustlib.model import Model
+from robustlib.models.transform import Transform
 
 FALSE_ALARMS = 0.02  # the expected number of lucky consensuses that we tolerate
 FALSE_ALARMS_FOR_MATCHES = 0.001  # fewer, since wrong matches on a texture are not independent
+CLEAR_MAJORITY, FALSE_ALARMS_FOR_A_MAJORITY = 2 / 3, 0.5
 SAFETY = 1.25  # real clutter is never quite as even as simulated clutter
 NEARBY, MOST, CHANCE_WHEN_NEARBY = 16, 0.6, 0.25  # thresholds; a share; an inlier's chance, at most
 SIMULATED_ROWS = (256, 8192)  # a rough look settles all but the close cases
@@ -34,7 +36,10 @@ def beats_chance(model: Model, errors: Floats, solver: Solver[Any], sampler: Sam
 
     def is_rare(agreed: int, attempts: int, chance: float) -> bool:
         luck = log_binomial_tail(agreed - sample_size, attempts - sample_size, chance)
-        return log_comb(count, sample_size) + luck < math.log(tolerated)
+        # The bound counts a lucky consensus once for each sample in it, which is harsh on toy data.
+        is_clear = agreed >= max(CLEAR_MAJORITY * count, sample_size + 2)
+        alarms = FALSE_ALARMS_FOR_A_MAJORITY if is_clear else tolerated
+        return log_comb(count, sample_size) + luck < math.log(alarms)
 
     inlier_count = agreeing(1)
     if inlier_count <= sample_size:  # any sample agrees with itself
@@ -48,6 +53,7 @@ def beats_chance(model: Model, errors: Floats, solver: Solver[Any], sampler: Sam
         return True
 
     widest = float(errors.compress(errors <= 1).max())
+    dimensions = 2 if isinstance(model, Transform) else 1  # of an error, at the least
     for rows in SIMULATED_ROWS:
         if are_matches(solver.data):
             noise = mismatched(solver.data, rows)
@@ -56,7 +62,7 @@ def beats_chance(model: Model, errors: Floats, solver: Solver[Any], sampler: Sam
             noise = [scattered(array, outliers, rows, sampler.rng) for array in solver.data]
         distances = np.abs(model.residuals(*noise)) / solver.threshold
         for band in BANDS:
-            chance = hit_chance(distances, band * math.sqrt(widest), solver.error_dimensions)
+            chance = hit_chance(distances, band * math.sqrt(widest), dimensions)
             if is_rare(agreeing(band**2 * widest), count, SAFETY * chance):
                 return True
     return False

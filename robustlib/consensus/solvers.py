@@ -45,8 +45,6 @@ class Candidate(NamedTuple):
 class Solver(ABC, Generic[ModelT]):
     """One family of models on one data set, in which each row has a share of a vote."""
 
-    error_dimensions = 1  # components of an error: 1 is the cautious choice where it is unknown
-
     def __init__(
         self, family: ModelFamily[ModelT], data: tuple[Floats, ...], votes: Floats, threshold: float
     ) -> None:
@@ -116,7 +114,7 @@ class PlainSolver(Solver[ModelT]):
                 yield index, self.family.fit(*(array[sample] for array in self.data))
 
     def squared_errors(self, guess: ModelT) -> Floats:
-        return np.square(checks.residuals(guess, self.data) / self.threshold)
+        return (checks.residuals(guess, self.data) / self.threshold) ** 2
 
     def refit(self, guess: ModelT, cutoff: float) -> ModelT:
         weights = kernels.scoring.tukey_weights(self.squared_errors(guess), cutoff)
@@ -141,7 +139,6 @@ class CompiledSolver(Solver[Any]):
         self, family: Any, data: tuple[Floats, ...], votes: Floats, threshold: float
     ) -> None:
         super().__init__(family, data, votes, threshold)
-        self.error_dimensions = data[-1].shape[1] if len(data) > 1 else 1
         self.loops = kernels.load(GEOMETRIES[family, data[0].shape[-1]])
         # The rows are shuffled, so the median of the first few is a centre that ignores wild ones.
         head = np.concatenate([array[:31] for array in data], axis=1)

@@ -21,7 +21,8 @@ def test_the_fit_is_nearly_least_squares_on_the_true_inliers(family, seed, outli
     truth = scene(family, seed, 100, outliers, noise=1)
     fit = rl.ransac(family, *truth.data, threshold=3, rng=seed)
     oracle = family.fit(*(array[:100] for array in truth.data))
-    assert truth.error(fit.model) < truth.error(oracle) + 0.5
+    found, best = (np.abs(model.residuals(*truth.exact)).mean() for model in (fit.model, oracle))
+    assert found < best + 0.2
     assert np.array_equal(fit.inliers, np.abs(fit.model.residuals(*truth.data)) <= 3)
 
 

@@ -55,6 +55,8 @@ def numbers(name: str, values: ArrayLike) -> Floats:
         array = np.asarray(values)
         if array.dtype.kind == "c":
             raise TypeError("it is complex")
+        if array.dtype.kind in "mM":  # a missing date would otherwise become -9e18
+            array = np.where(np.isnat(array), np.nan, array.astype(np.float64))
         array = array.astype(np.float64, order="C", copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be an array of real numbers: {error}") from None

@@ -63,6 +63,7 @@ def test_a_bad_option_is_named(options, message):
         (rl.Circle, [[[1, 2], [3]]], "points must be an array of real numbers"),
         (rl.Circle, [POINTS * 1j], "points .* complex"),
         (rl.Line, [np.ma.masked_invalid(WITH_NAN)], "points has masked"),
+        (Slope, [np.array(["2020", "NaT"], "datetime64[Y]"), [1, 2]], "x .* row 1"),
         (rl.Line, [None], "points must be an array"),
         (rl.Homography, [POINTS, WITH_NAN], "dst .* row 7"),
         (rl.Homography, [POINTS, POINTS[:9]], "src and dst .* 10 and 9"),
@@ -94,3 +95,14 @@ def test_a_missing_model_or_array_is_named():
         rl.ransac(POINTS, threshold=1)
     with pytest.raises(TypeError, match="src, dst"):
         rl.ransac(rl.Homography, POINTS, threshold=1)
+
+
+@pytest.mark.parametrize("limit", [1e1, np.float32(10), np.uint8(10)])
+def test_a_limit_may_be_any_whole_number(limit):
+    options = {"threshold": 1, "rng": 0}
+    assert rl.ransac(rl.Line, POINTS, max_trials=limit, min_inliers=limit, **options).trials == 10
+    assert len(rl.ransac_many(rl.Line, POINTS, max_models=limit, **options)) == 1
+    assert rl.textbook_ransac(rl.Line, POINTS, trials=limit, **options).trials == 10
+    assert rl.irls(rl.Line, POINTS, loss=rl.Huber(), max_iterations=limit).converged
+    assert rl.icp(POINTS, POINTS, max_distance=1, max_iterations=limit).converged
+    assert len(rl.hough_lines(np.eye(20), min_votes=limit)) == 1

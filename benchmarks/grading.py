@@ -61,12 +61,13 @@ def time_ours(course: Path) -> tuple[float, float, float]:
     command = [sys.executable, "-P", "-m", "coursekit", "grade", HOMEWORK, "download"]
     start, main, together = time.perf_counter(), 0, 0
     run = psutil.Popen([*command, "--out", "out"], cwd=course, stdout=subprocess.DEVNULL)
-    while run.poll() is None:
+    while run.returncode is None:
         with suppress(psutil.Error):
             sizes = [process.memory_info().rss for process in [run, *run.children(recursive=True)]]
             main, together = max(main, sizes[0]), max(together, sum(sizes))
-        time.sleep(0.2)
-    if run.wait():
+        with suppress(psutil.TimeoutExpired):
+            run.wait(1)
+    if run.returncode:
         sys.exit("course grade failed")
     return time.perf_counter() - start, main / 1e6, together / 1e6
 

@@ -15,7 +15,7 @@ from coursekit.grading.settings import Settings
 from coursekit.homework.answers import fill_in, sample_answers
 from coursekit.homework.build import notebook_path, write_file
 from coursekit.marks import grade_id, role
-from coursekit.workspace import CONFIG, installed_material, refuse_to_overwrite
+from coursekit.workspace import installed_material, lay_out, refuse_to_overwrite
 
 HOMEWORK = "hw06_ransac"
 WRITTEN_ANSWER = "A student's answer would stand here, for a person to mark."
@@ -31,11 +31,11 @@ def run_demo(out: Path) -> list[dict[str, str]]:
     pages = [f"feedback/{Path(name).parent}.html" for name in files]
     refuse_to_overwrite(out, [SHEET, REPORT, OWN, *pages])
     with TemporaryDirectory(prefix="course-") as name:
-        root, download = Path(name).resolve(), Path(name, "download")
-        shutil.copyfile(material / CONFIG, root / CONFIG)
+        root, download = Path(name, "course").resolve(), Path(name, "download")
+        lay_out(root)
         for file, text in files.items():
             write_file(download / file, text)
-        results = run(material, root, HOMEWORK, download, out, Settings(confined=_can_confine()))
+        results = run(root, HOMEWORK, download, out, Settings(confined=_can_confine()))
     shutil.rmtree(out / OWN)
     return list(results.rows.values())
 

@@ -28,6 +28,7 @@ class Cell:
     source: str
     name: str = ""
     id: str = ""
+    schema: object = None  # the version of nbgrader's metadata
     pictures: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def defines(self, task: str) -> bool:
@@ -111,6 +112,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
         source=_text(cell.get("source", cell.get("input"))).replace("\r\n", "\n"),
         name=_text(_table(metadata.get("nbgrader")).get("grade_id")),
         id=_text(cell.get("id") or metadata.get("id")),
+        schema=_table(metadata.get("nbgrader")).get("schema_version"),
         pictures={
             name: {kind: data}
             for name, forms in _table(cell.get("attachments")).items()

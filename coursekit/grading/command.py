@@ -55,7 +55,7 @@ def grade(
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     gc.set_threshold(50_000)  # and the collector would spend as long on the imports
     settings = Settings(time_limit, confined=not no_sandbox)
-    results = run(root, root, homework, submissions, out, settings, jobs, scheduler, force=force)
+    results = run(root, homework, submissions, out, settings, jobs, scheduler, force=force)
     scored = sum(bool(row["score"]) for row in results.rows.values())
     print(f"Graded {scored} of {len(results.rows)} submissions.")
     print(f"Repaired: {len(results.repairs)}. In need of your attention: {len(results.concerns)}.")
@@ -65,7 +65,6 @@ def grade(
 
 
 def run(
-    material: Path,
     root: Path,
     homework: str,
     submissions: Path,
@@ -76,7 +75,7 @@ def run(
     *,
     force: bool = False,
 ) -> "Results":
-    """Grade a homework of `material` into the gradebook at `root`, behind a progress bar."""
+    """Grade a homework of the course at `root`, behind a progress bar."""
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         line = bar.add_task("Grading", total=None)
@@ -85,8 +84,8 @@ def run(
         from coursekit.grading.exam import load_exam
         from coursekit.grading.runners import local_runner
 
-        exam = load_exam(material, homework, settings)
-        private = [path.resolve() for path in (material, root, submissions, out)]
+        exam = load_exam(root, homework, settings)
+        private = [path.resolve() for path in (root, submissions, out)]
 
         def open_runner(papers: int) -> Any:
             if scheduler:

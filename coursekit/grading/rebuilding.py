@@ -75,6 +75,8 @@ class Rebuilder:
             self.placed[place] = cell
             if name and cell.name != name:
                 self.mended["Recognised without its metadata"].append(name)
+            elif name and cell.schema != self.frame[place].metadata.nbgrader.get("schema_version"):
+                self.mended["Replaced metadata of another schema version"].append(name)
             if name and number not in in_order and places.count(place) == 1:
                 self.mended["Moved back into place"].append(name)
 

@@ -12,7 +12,7 @@ def test_without_the_extra_it_says_what_to_install(python):
     assert done.stderr == 'course needs typer. Install it with: pip install "robustlib[course]"\n'
 
 
-@pytest.mark.parametrize("name", ["init", "build", "handout", "export", "demo"])
+@pytest.mark.parametrize("name", ["init", "build", "handout", "grade", "export", "site", "demo"])
 def test_help(command, capsys, name):
     assert command(ROOT, name, "--help") == 0
     assert f"course {name}" in capsys.readouterr().out

@@ -185,7 +185,7 @@ def test_nothing_is_left_running(hall, open_hall):
 def test_a_kernel_is_compiled_once_and_no_student_can_alter_it(hall):
     use = """
 import robustlib as rl
-rl.hough_lines(__import__('numpy').eye(20, dtype=bool), min_votes=9)
+rl.ransac(rl.Line, [[k, 2.0] for k in range(20)], threshold=0.5, rng=0)
 from coursekit.grading.student.kernels import compiled_here
 print(len(compiled_here()) > 0)"""
     spoil = "import glob\nfor file in glob.glob('.numba/*/*'): open(file, 'w').write('spoilt')"

@@ -7,15 +7,17 @@ import signal
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from functools import partial
 
 import psutil
 import pytest
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode, from_dict, v4
 from nbgrader.api import Gradebook
 
 from coursekit.errors import CourseError
 from coursekit.grading.batch import grade_class
 from coursekit.grading.exam import load_exam
+from coursekit.grading.gradebook import Register
 from coursekit.grading.hall import Hall
 from coursekit.grading.names import file_names
 from coursekit.grading.paper import Paper, prepare
@@ -181,6 +183,20 @@ def test_a_killed_run_leaves_nothing_stale_or_running_and_resumes(course):
     assert {mark[2] for mark in cell_marks(course) if mark[0] == "bob" and len(mark) == 4} == {None}
     assert regrade(course)[1] == 1
     assert scores(course) == {"abe": "0", "ann": "75", "bob": "75"}
+
+
+def test_a_students_share_of_the_gradebook_does_not_grow_with_the_class(course):
+    notebook, work = from_dict(autograded(course, "ann")), []
+    with closing(Register(course, NAME)) as register:
+        register.record_master(load_exam(course, NAME, Settings()))
+        database = register.gradebook.db.connection().connection.driver_connection
+        for student in map(str, range(100)):
+            database.set_progress_handler(partial((steps := []).append, 1), 1)
+            register.save(student, notebook)
+            register.manual_entries(student)
+            register.record(student)
+            work.append(len(steps))
+    assert 0 < work[-1] < 1.1 * work[1]
 
 
 def test_nobody_elses_files_are_overwritten(course):

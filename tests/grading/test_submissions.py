@@ -154,7 +154,7 @@ def blank_copy_below(notebook, cells):
     cells.insert(at + 1, cells[at] | {"source": body("raise NotImplementedError()")})
 
 
-@edit("")
+@edit("another schema version")
 def old_schema(notebook, cells):
     cells[place(notebook, "middle")]["metadata"]["nbgrader"] |= {"schema_version": 1, "points": "x"}
 
@@ -373,6 +373,7 @@ def test_output_is_cut_and_nothing_is_installed(course):
 
 def test_plots_are_kept(course):
     assert page(course, "right").count('<img src="data:image/png') == 1
+    assert "Line2D" not in page(course, "right")
 
 
 def test_no_feedback_shows_a_test_or_a_solution(course, rows):

@@ -90,7 +90,7 @@ class Shell(InteractiveShell):
         """Return a cell's outputs, its error's name and message, and whether it was rescued."""
         self.outputs = Outputs()
         with redirect_stdout(self.outputs), redirect_stderr(self.outputs):
-            result = self.run_cell(source)
+            result = self.run_cell(source, store_history=True)  # where IPython looks for a final ;
             error = result.error_before_exec or result.error_in_exec
             if error is None:
                 return self.outputs.pieces, None, False

@@ -46,7 +46,9 @@ def toy(tmp_path):
     (root / "robustlib/errors/__init__.py").write_text(
         '__all__ = ["toy_fit"]\n\ndef toy_fit(x):\n    """Return |x| *y, or a <b>_ tag."""\n'
     )
-    (root / "robustlib/__init__.py").write_text('"""A table:\n\n    a   |1|\n    b   2\n"""')
+    (root / "robustlib/__init__.py").write_text(
+        '"""A table:\n\n    a   |1|\n    b   2\n\nNo more."""'
+    )
     return root
 
 

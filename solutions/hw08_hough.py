@@ -36,7 +36,6 @@ import robustlib as rl
 from coursekit.checker import Checker, assert_mask, assert_tuple
 from robustlib import figures
 from robustlib.datasets.shapes import half_size_edges
-from robustlib.images.segments import segments as find_segments
 
 checker = Checker(
     rules_out=[
@@ -244,27 +243,27 @@ def test_windows_across_the_wrap():
 # %% [markdown]
 # ## Question 1. Why do the curves meet?
 #
-# The votes of a point $\mathbf p$ follow the curve $d(\theta) = \mathbf p \cdot (\cos\theta,
+# The votes of a point $p$ follow the curve $d(\theta) = p \cdot (\cos\theta,
 # \sin\theta)$.
 #
 # 1. Prove that the curves of two different points meet at exactly one $\theta$ in $[0, \pi)$. Which
 #    line is that?
 # 2. A classmate votes for $\theta$ from $0$ to $2\pi$, with offsets of both signs. What do they
 #    see?
-# 3. All the points are moved by a vector $\mathbf t$. Where does a peak at $(\theta, d)$ go? Use
+# 3. All the points are moved by a vector $t$. Where does a peak at $(\theta, d)$ go? Use
 #    this to say where the origin should be, for the smallest accumulator.
 
 # %% [markdown] written="curves_meet" points=8
 # **Model answer.**
 #
-# 1. The curves of $\mathbf p$ and $\mathbf q$ meet where $(\mathbf p - \mathbf q) \cdot \mathbf
-#    n(\theta) = 0$. As $\mathbf p - \mathbf q$ is not zero, exactly two unit vectors are
+# 1. The curves of $p$ and $q$ meet where $(p - q) \cdot
+#    \mathbf n(\theta) = 0$. As $p - q$ is not zero, exactly two unit vectors are
 #    perpendicular to it. They are opposite, so their angles differ by $\pi$, and exactly one lies
 #    in $[0, \pi)$. Both points satisfy the equation there, so it is the line through them.
 # 2. Since $\mathbf n(\theta + \pi) = -\mathbf n(\theta)$, the second half of the accumulator is the
 #    first with $d$ negated. Every line gives two equal peaks, for twice the work.
-# 3. $(\mathbf p + \mathbf t) \cdot \mathbf n = d + \mathbf t \cdot \mathbf n$, so it goes to
-#    $(\theta, d + \mathbf t \cdot \mathbf n(\theta))$. The offsets must reach to the point furthest
+# 3. $(p + t) \cdot \mathbf n = d + t \cdot \mathbf n$, so it goes to
+#    $(\theta, d + t \cdot \mathbf n(\theta))$. The offsets must reach to the point furthest
 #    from the origin, so put the origin at the image's centre: $|d|$ is then at most half the
 #    diagonal.
 #
@@ -409,9 +408,9 @@ def test_crowds_flat_pixels_and_a_small_grid():
 # depending on whether the disc is brighter than the ground. So circles of all sizes can share one
 # accumulator, with just two axes.
 #
-# Let $\mathbf u$ be the gradient of the point $\mathbf p$, scaled to unit length. For every $r$ in
-# `radii`, the point casts two votes: for the pixels nearest to $\mathbf p + r\mathbf u$ and to
-# $\mathbf p - r\mathbf u$. Votes for pixels outside the image are dropped, and a point with a zero
+# Let $u$ be the gradient of the point $p$, scaled to unit length. For every $r$ in
+# `radii`, the point casts two votes: for the pixels nearest to $p + ru$ and to
+# $p - ru$. Votes for pixels outside the image are dropped, and a point with a zero
 # gradient casts none.
 #
 # Return the accumulator, of shape `shape`, which is `(height, width)`. As in any image, the pixel
@@ -502,8 +501,8 @@ def test_borders_and_flat_pixels():
 #
 # 1. **Candidates.** Extend the segments to lines. Every pair of lines that is not parallel gives a
 #    candidate: its crossing. There is at least one such pair.
-# 2. **Support.** A segment supports the candidate $\mathbf v$ if it points at it: the angle between
-#    its line, and the line from its *midpoint* to $\mathbf v$, is at most `tolerance`. (No
+# 2. **Support.** A segment supports the candidate $v$ if it points at it: the angle between
+#    its line, and the line from its *midpoint* to $v$, is at most `tolerance`. (No
 #    candidate is exactly a midpoint.)
 # 3. **Vote.** A candidate's score is the total *length* of its supporters. Any best one wins.
 # 4. **Refit.** Find the point that minimises $\sum_i L_i \, e_i^2$ over the winner's supporters,
@@ -515,14 +514,14 @@ def test_borders_and_flat_pixels():
 #
 # <details><summary>Hint: crossings</summary>
 #
-# Write each line as $\mathbf n_i \cdot \mathbf v = d_i$, with a unit normal. Two lines give a 2 × 2
+# Write each line as $\mathbf n_i \cdot v = d_i$, with a unit normal. Two lines give a 2 × 2
 # system. Skip the pair if its determinant is tiny, say below $10^{-9}$ in size.
 #
 # </details>
 # <details><summary>Hint: the angle, and the refit</summary>
 #
-# $e_i = |\mathbf n_i \cdot \mathbf v - d_i|$ is one side of a right triangle, whose hypotenuse runs
-# from the midpoint to $\mathbf v$. The refit is linear least squares. To weight a *squared*
+# $e_i = |\mathbf n_i \cdot v - d_i|$ is one side of a right triangle, whose hypotenuse runs
+# from the midpoint to $v$. The refit is linear least squares. To weight a *squared*
 # residual by $L_i$, what must you multiply its row by?
 #
 # </details>
@@ -797,7 +796,7 @@ figures.show(figure, alt="Lines on a street. Voting along the gradient keeps the
 # a vanishing point of their own, and ask you where the others aim.
 
 # %%
-ends = find_segments(street, min_length=20)
+ends = rl.images.segments(street, min_length=20)
 across, down = abs(ends[:, 1] - ends[:, 0]).T
 ends = ends[across > down]
 spot, supporters = vanishing_point(ends, np.radians(2))

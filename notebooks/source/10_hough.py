@@ -151,7 +151,8 @@ figures.show_source(textbook.polar_votes)
 # For a harder test we simulate three noisy lines, with 60, 40 and 30 points, and add 100 points of
 # clutter. One line has a wide gap, and one is vertical. The bins measure $1°$ by 1 unit.
 #
-# There are three lines, so let us take the three fullest bins.
+# We draw the accumulator with its angles running across, and darker bins for more votes. There are
+# three lines, so let us take the three fullest bins.
 
 
 # %%
@@ -180,7 +181,8 @@ figures.show(
 # One trap remains. Look at the vertical line, at $\theta = 0°$ and $d = 70$. Half of its peak lies
 # at the *opposite* edge, near $179°$ and $d = -69$, since $(\theta + 180°, -d)$ is the same line.
 # The accumulator is a Möbius strip: its ends join, with a twist. A window that runs off one end
-# must come back at the other, upside down.
+# must come back at the other, upside down. (In the code each angle is a *row*, so the picture's
+# left and right ends are the first and last rows.)
 
 # %%
 figures.show_source(textbook.polar_peaks)
@@ -246,9 +248,9 @@ print(f"Fullest bin: {chance.votes.max()} votes. Mean of the bins with any: {typ
 #
 # $$\mu = n \, \ell \, \Delta d / A$$
 #
-# of them, with a standard deviation of about $\sqrt\mu$. Along the diagonal $\ell = 362$ and
-# $\mu = 5.5$, so 15 votes is four standard deviations too many. That is rare for one bin, but we
-# took the best of tens of thousands.
+# of them, with a standard deviation of about $\sqrt\mu$. Even the diagonal, with $\ell = 362$, has
+# only $\mu = 5.5$, so 15 votes is at least four standard deviations too many. That is rare for one
+# bin, but we took the best of tens of thousands.
 #
 # So set `min_votes` above what clutter of the same density gives. The formula also exposes a bias:
 # long strips collect more, and so chance favours lines through the middle of the image.
@@ -277,9 +279,9 @@ figures.explore(
 # %% [markdown]
 # <details><summary>What happens</summary>
 #
-# Only sizes 1 and 2 find all three lines. Smaller bins split a line's votes among many neighbours,
-# until a lucky bin beats the weakest line. Larger bins fill with clutter and with pieces of other
-# lines, and the answers are coarse as well.
+# Sizes 1 and 2 find all three lines, 0.5 only just does, and the others fail. Smaller bins split a
+# line's votes among many neighbours, until a lucky bin beats the weakest line. Larger bins fill
+# with clutter and with pieces of other lines, and the answers are coarse as well.
 #
 # </details>
 
@@ -301,7 +303,7 @@ figures.explore(
 # ## More parameters
 #
 # Nothing in "bin, vote, count" is special to lines. A point lies on a circle of radius $r$ about
-# $\mathbf c$ exactly when $\mathbf c$ lies on a circle of radius $r$ about the point. So each point
+# $c$ exactly when $c$ lies on a circle of radius $r$ about the point. So each point
 # votes for a ring of centres.
 
 # %%
@@ -324,8 +326,8 @@ for name, parameters in ("line", 2), ("circle", 3), ("ellipse", 5), ("homography
     print(f"{name:>10}, 100 bins an axis: {4 * 100**parameters:.0e} bytes")
 
 # %% [markdown]
-# An ellipse takes 40 gigabytes, and a homography a million times that. Plain voting stops at about
-# three parameters.
+# An ellipse takes 40 gigabytes. A homography, the eight-parameter map between two photographs of a
+# plane, takes a million times that. Plain voting stops at about three parameters.
 #
 # ## Hough against RANSAC
 #
@@ -359,8 +361,9 @@ print(f"At ε = 5%, RANSAC needs {rl.required_trials(0.05, 2, 0.99)} trials for 
 
 # %% [markdown]
 # Each mark is 30 scenes. At 5%, Hough still finds every line, and RANSAC often runs out of trials.
-# It does beat the formula for a clean sample, since clutter that happens to lie near the line makes
-# a usable sample too. With ten times the trials it would catch up.
+# It does beat the thin black curve, $1 - (1 - \varepsilon^2)^{180}$, which is its chance of a clean
+# sample: clutter that happens to lie near the line makes a usable sample too. To be 99% sure of a
+# clean one, it would need ten times the trials.
 #
 # At 1% both nearly always fail, and more work would save neither. Ten genuine points no longer
 # stand out from the luckiest strip of clutter, so the assumption that they share is broken.
@@ -427,7 +430,7 @@ def finds_every_line(size):
     return all(abs(row @ [np.cos(theta), np.sin(theta)] - d).max(0).min() < 4 for row in rows)
 
 
-assert [size for size in (0.25, 0.5, 1, 2, 4, 8) if finds_every_line(size)] == [1, 2]
+assert [size for size in (0.25, 0.5, 1, 2, 4, 8) if finds_every_line(size)] == [0.5, 1, 2]
 assert np.tan(np.radians([88, 89])).round().tolist() == [29, 57]
 assert grid.offsets[grid.votes[179].argmax()] == -69
 assert round(1000 * np.hypot(256, 256) / 256**2, 1) == 5.5

@@ -1,8 +1,9 @@
 # %% [markdown]
 # # 11. Shapes: circles, ellipses and segments
 #
-# From how high was this cup photographed? Its rim is a circle, and a circle seen at a slant looks
-# like an ellipse. If we can measure the ellipse, it will tell us the slant.
+# From what angle was this cup photographed? Its rim is a circle, and a circle seen at a slant looks
+# like an ellipse. If we can measure the ellipse, it will tell us the slant. Our data are the **edge
+# pixels**, where the brightness changes sharply, as marked by a standard edge detector.
 
 # %%
 import numpy as np
@@ -15,7 +16,6 @@ from robustlib.figures import hough as voting_plots
 from robustlib.figures import shapes as plots
 from robustlib.hough import textbook
 from robustlib.hough.grids import edge_points, polar_grid
-from robustlib.images.segments import segments
 from robustlib.models.circle import algebraic_circle
 
 cup, cup_edges = shapes.coffee_edges()
@@ -44,18 +44,18 @@ figures.show(
 #
 # ## Circles
 #
-# A point $\mathbf p_i$ misses the circle of centre $\mathbf c$ and radius $R$ by the distance
+# A point $p_i$ misses the circle of centre $c$ and radius $R$ by the distance
 #
-# $$r_i = \|\mathbf p_i - \mathbf c\| - R.$$
+# $$r_i = \|p_i - c\| - R.$$
 #
 # Minimising $\sum r_i^2$ is the **geometric fit**. The square root inside the norm leaves us
 # without a closed form, so we look for something easier. On the circle,
-# $\|\mathbf p - \mathbf c\|^2 = R^2$. Expand it:
+# $\|p - c\|^2 = R^2$. Expand it:
 #
-# $$2\,\mathbf p \cdot \mathbf c + (R^2 - \|\mathbf c\|^2) = \|\mathbf p\|^2.$$
+# $$2\,p \cdot c + (R^2 - \|c\|^2) = \|p\|^2.$$
 #
-# Call the bracket $b$, and the equation is *linear* in $\mathbf c$ and $b$. Each point gives one
-# row of a least-squares problem, and afterwards $R^2 = b + \|\mathbf c\|^2$. This is the
+# Call the bracket $b$, and the equation is *linear* in $c$ and $b$. Each point gives one
+# row of a least-squares problem, and afterwards $R^2 = b + \|c\|^2$. This is the
 # **algebraic fit**. Three points fix it, unless they lie in a row. The library first centres and
 # scales the points, to keep rounding errors small.
 
@@ -105,14 +105,14 @@ for degrees in 180, 90, 60, 40:
 # This is a bias, and we can see where it comes from. The quantity that the algebraic fit squares is
 # a difference of squares:
 #
-# $$\|\mathbf p_i - \mathbf c\|^2 - R^2 = r_i \, (r_i + 2R) \approx 2R \, r_i.$$
+# $$\|p_i - c\|^2 - R^2 = r_i \, (r_i + 2R) \approx 2R \, r_i.$$
 #
 # So it minimises about $4R^2 \sum r_i^2$, and can lower its cost by shrinking $R$, even while the
 # distances grow. A full circle of points forbids that. A short arc hardly objects.
 #
-# `rl.Circle.fit` uses the algebraic fit only as a start. With $\mathbf u_i$ the unit vector from
-# the centre to $\mathbf p_i$, a small step changes $r_i$ by
-# $-\mathbf u_i \cdot \Delta\mathbf c - \Delta R$. That is linear, so least squares gives the best
+# `rl.Circle.fit` uses the algebraic fit only as a start. With $u_i$ the unit vector from
+# the centre to $p_i$, a small step changes $r_i$ by
+# $-u_i \cdot \Delta c - \Delta R$. That is linear, so least squares gives the best
 # step, and we repeat. This is the **Gauss–Newton** method.
 #
 # ## Ellipses
@@ -128,12 +128,14 @@ for degrees in 180, 90, 60, 40:
 #
 # The constraint $\|\theta\| = 1$ of lecture 1 might return a hyperbola: a conic can be an ellipse
 # only if $4AC - B^2 > 0$. But the scale is ours to choose, so we may as well demand
-# $4AC - B^2 = 1$. Write that as $\theta^\top K \theta = 1$. A Lagrange multiplier gives
+# $4AC - B^2 = 1$. Write that as $\theta^\top K \theta = 1$. At the best $\theta$, the cost's
+# gradient must be some multiple $\lambda$ of the constraint's (a *Lagrange multiplier*), or we
+# could slide along the constraint and do better. So
 #
 # $$M^\top M \, \theta = \lambda K \theta,$$
 #
-# an eigenvalue problem. Multiply by $\theta^\top$, and you see that $\lambda$ is the cost. For
-# noisy data just one eigenvalue is positive, and its eigenvector is our ellipse.
+# a generalised eigenvalue problem. Multiply by $\theta^\top$, and you see that $\lambda$ is the
+# cost. For noisy data just one eigenvalue is positive, and its eigenvector is our ellipse.
 #
 # This fit is algebraic too. How far is the value of the equation from being a distance? Here are
 # both, for $x^2/36 + y^2/4 - 1 = 0$.
@@ -198,8 +200,9 @@ figures.explore(
 # %% [markdown]
 # <details><summary>What happens</summary>
 #
-# At $\tau = 1$ the first line leaves a third of its own points behind, in a thin row on either
-# side. Those rows are straight, and far too full to be chance, so they are reported as lines too.
+# At $\tau = 3$, one. At $\tau = 1$ the first line leaves a third of its own points behind, in a
+# thin row on either side. Those rows are straight, and far too full to be chance, so they are
+# reported as lines too.
 #
 # </details>
 
@@ -327,7 +330,7 @@ print(f"{len(circles)} coins. Trials to sample one: {rl.required_trials(1 / 24, 
 #
 # ## Line segments
 #
-# A line is infinite, but the edge of a wall is not. Here is one of the strongest Hough lines in a
+# A line is infinite, but the edge of a wall is not. Here is the strongest Hough line in a
 # street, with the edge pixels that voted for it.
 
 # %%
@@ -336,7 +339,7 @@ line = rl.hough_lines(street_edges, min_votes=150)[0].model
 pixels = edge_points(street_edges)
 figures.show(
     plots.along_a_line(street, line, pixels[abs(line.residuals(pixels)) <= 1]),
-    alt="A line across a street scene. Its voters form a few long runs, and many stray dots.",
+    alt="A line across a street scene. Its voters form long runs, with a few strays between.",
 )
 
 # %% [markdown]
@@ -345,20 +348,21 @@ figures.show(
 # Some voters form long runs. Others belong to edges that merely cross the line. To get a
 # **segment** we use two facts that the vote ignored.
 #
-# **Direction.** The gradient of the brightness is perpendicular to an edge. So a pixel of this
-# line should have a gradient close to its normal $\mathbf n$, and one that crosses it will not.
+# **Direction.** The gradient of the brightness points the way in which it rises fastest, which is
+# straight across an edge. So a pixel of this line should have a gradient close to its normal
+# $\mathbf n$, and one that crosses it will not.
 #
-# **Position.** Along the line's direction $\mathbf t$, a pixel lies at
-# $s_i = \mathbf t \cdot \mathbf p_i$. Sort the $s_i$, and cut wherever two neighbours are more than
+# **Position.** Along the line's direction $t$, a pixel lies at
+# $s_i = t \cdot p_i$. Sort the $s_i$, and cut wherever two neighbours are more than
 # a few pixels apart. A run that is long enough is a segment, with ends at
-# $d\,\mathbf n + s_{\min}\mathbf t$ and $d\,\mathbf n + s_{\max}\mathbf t$.
+# $d\,\mathbf n + s_{\min}t$ and $d\,\mathbf n + s_{\max}t$.
 #
 # The library's `segments` applies both ideas locally. It groups touching pixels that face the same
 # way, votes within each group for its straightest part, and grows that along its line up to the
 # first wide gap. A window's edge then has no need to outvote a whole wall.
 
 # %%
-ends = segments(street, min_length=15)
+ends = rl.images.segments(street, min_length=15)
 figures.show(
     plots.segments(street, ends),
     alt="Segments outline the doors, windows and ledges of the street. The tree has almost none.",
@@ -439,7 +443,7 @@ assert both_fits(30)[1].radius < 5
 #
 # | Symbol | Meaning | In the code |
 # |---|---|---|
-# | $\mathbf c$, $R$ | a circle's centre and radius | `center`, `radius` |
+# | $c$, $R$ | a circle's centre and radius | `center`, `radius` |
 # | $r_i$ | distance of point $i$ from the shape | `model.residuals(points)` |
 # | $\theta$ | the parameters; in a vote, the normal's angle | `fit.model`; `angles` |
 # | $d$ | a line's signed distance from the origin | `offsets` |

@@ -63,7 +63,7 @@ def polar_peaks(votes: Indices, min_votes: int, reach: int = 5) -> Indices:
     """
     angle_count, offset_count = votes.shape
     strong = np.argwhere(votes >= min_votes)
-    fullest_first = strong[np.argsort(votes[votes >= min_votes])[::-1]]
+    fullest_first = strong[np.argsort(votes[votes >= min_votes], kind="stable")[::-1]]
     silenced = np.zeros(votes.shape, dtype=bool)
     peaks = []
     for row, column in fullest_first:

@@ -138,6 +138,12 @@ def test_any_layout_gives_the_same_lines_and_is_left_unchanged():
     assert np.array_equal(mask.view(np.uint8), edges // 255)
 
 
+def test_equal_peaks_come_in_one_order_on_every_processor():
+    votes = np.random.default_rng(0).integers(1, 4, (20, 21))
+    bins = sorted(np.ndindex(votes.shape), key=lambda place: (votes[place], place), reverse=True)
+    assert np.array_equal(polar_peaks(votes, 1, reach=0), bins)
+
+
 @pytest.mark.parametrize("shape", [(0, 0), (0, 5), (1, 1), (40, 30)])
 def test_no_edges_give_no_lines(shape):
     assert rl.hough_lines(np.zeros(shape), min_votes=1) == []

@@ -159,11 +159,11 @@ figures.explore(
 # natural miss is the *shortest* way to the line.
 #
 # Use the free scale of $(a, b, c)$ to make $a^2 + b^2 = 1$. Then $\mathbf n = (a, b)$ is the line's
-# **unit normal**, and the line is $\mathbf n \cdot \mathbf p + c = 0$. Any point can be written
-# $\mathbf p = \mathbf p_0 + r\,\mathbf n$: a foot $\mathbf p_0$ on the line, then a step $r$ across
-# it. Hence
+# **unit normal**, and the line is $\mathbf n \cdot p + c = 0$, for points $p = (x, y)$. Any point
+# can be written $p = p_0 + r\,\mathbf n$: a foot $p_0$ on the line, then a step $r$ across it.
+# Hence
 #
-# $$\mathbf n \cdot \mathbf p + c = (\mathbf n \cdot \mathbf p_0 + c) + r\,\|\mathbf n\|^2 = r.$$
+# $$\mathbf n \cdot p + c = (\mathbf n \cdot p_0 + c) + r\,\|\mathbf n\|^2 = r.$$
 #
 # Put a point into the line's equation, and out comes its distance, positive on the normal's side.
 
@@ -176,7 +176,7 @@ figures.show(
 # %% [markdown]
 # This candidate is too flat. The best line solves
 #
-# $$\min_{\mathbf n,\, c} \; \sum_{i=1}^n (\mathbf n \cdot \mathbf p_i + c)^2
+# $$\min_{\mathbf n,\, c} \; \sum_{i=1}^n (\mathbf n \cdot p_i + c)^2
 # \quad \text{subject to} \quad \|\mathbf n\| = 1.$$
 #
 # The constraint matters. Without it, $\mathbf n = 0$ and $c = 0$ would fit any data perfectly.
@@ -210,10 +210,10 @@ figures.show(
 #
 # **First the offset.** It has no constraint, so set the cost's derivative in $c$ to zero:
 #
-# $$2 \sum_i (\mathbf n \cdot \mathbf p_i + c) = 0 \quad\Longrightarrow\quad
-# c = -\mathbf n \cdot \bar{\mathbf p}.$$
+# $$2 \sum_i (\mathbf n \cdot p_i + c) = 0 \quad\Longrightarrow\quad
+# c = -\mathbf n \cdot \bar p.$$
 #
-# Whatever its direction, the best line passes through the **centroid** $\bar{\mathbf p}$, the mean
+# Whatever its direction, the best line passes through the **centroid** $\bar p$, the mean
 # of the points. All that is left is to turn it.
 #
 # **Predict first.** In half a turn, how many minima will the cost have? What angle will separate
@@ -235,15 +235,15 @@ figures.explore(
 # </details>
 
 # %% [markdown]
-# **Then the direction.** With centred points $\tilde{\mathbf p}_i = \mathbf p_i - \bar{\mathbf p}$,
+# **Then the direction.** With centred points $\tilde p_i = p_i - \bar p$,
 # written as columns, the cost is
 #
-# $$\sum_i (\mathbf n^\top \tilde{\mathbf p}_i)^2 = \mathbf n^\top S\, \mathbf n, \qquad
-# S = \sum_i \tilde{\mathbf p}_i \tilde{\mathbf p}_i^\top.$$
+# $$\sum_i (\mathbf n^\top \tilde p_i)^2 = \mathbf n^\top S\, \mathbf n, \qquad
+# S = \sum_i \tilde p_i \tilde p_i^\top.$$
 #
-# The **scatter matrix** $S$ is symmetric, so it has perpendicular unit eigenvectors $\mathbf v_1,
-# \mathbf v_2$, with eigenvalues $\lambda_1 \le \lambda_2$. Any unit vector is $\mathbf n =
-# \mathbf v_1 \cos\varphi + \mathbf v_2 \sin\varphi$, and costs
+# The **scatter matrix** $S$ is symmetric, so it has perpendicular unit eigenvectors $v_1,
+# v_2$, with eigenvalues $\lambda_1 \le \lambda_2$. Any unit vector is $\mathbf n =
+# v_1 \cos\varphi + v_2 \sin\varphi$, and costs
 #
 # $$\lambda_1 \cos^2\varphi + \lambda_2 \sin^2\varphi =
 # \lambda_1 + (\lambda_2 - \lambda_1) \sin^2\varphi.$$
@@ -295,7 +295,7 @@ figures.show_source(perpendicular_fit)
 # $$E(\theta) = (\mathbf b - A\theta)^\top (\mathbf b - A\theta)
 # = \mathbf b^\top \mathbf b - 2\,\theta^\top A^\top \mathbf b + \theta^\top A^\top\! A\, \theta.$$
 #
-# The gradient of $\theta^\top \mathbf v$ is $\mathbf v$. For a symmetric $M$, that of
+# The gradient of $\theta^\top v$ is $v$. For a symmetric $M$, that of
 # $\theta^\top M \theta$ is $2M\theta$, just as $m\theta^2$ has derivative $2m\theta$. So
 # $\nabla E = 2A^\top\! A\,\theta - 2A^\top \mathbf b$, which vanishes when
 #
@@ -321,7 +321,7 @@ print(f"y = {theta[0]:.2f} + {theta[1]:.2f} x")
 
 # %% [markdown]
 # Each point on the right is a whole line on the left. The cost is a bowl with one bottom: a step
-# $\mathbf h$ away from $\hat\theta$ adds exactly $\|A\mathbf h\|^2$. The bowl is long and slanted
+# $h$ away from $\hat\theta$ adds exactly $\|Ah\|^2$. The bowl is long and slanted
 # because a higher intercept can partly make up for a lower slope.
 #
 # The `assert` explains the name. The equations say that $A^\top(\mathbf b - A\hat\theta) = 0$: the
@@ -513,7 +513,7 @@ assert np.argmin(misses) == 2
 # | $r_i$ | residual of point $i$, of $n$ | `residuals` |
 # | $w_i$ | its weight | `weights` |
 # | $\mathbf n$, $c$ | a line's unit normal and offset | `normal`, `offset` |
-# | $\bar{\mathbf p}$, $\tilde{\mathbf p}_i$ | centroid, centred point | `centroid`, `centred` |
+# | $\bar p$, $\tilde p_i$ | centroid, centred point | `centroid`, `centred` |
 # | $D$ | degree of a polynomial | `degree` |
 #
 # ## Further reading

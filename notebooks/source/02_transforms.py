@@ -40,24 +40,24 @@ figures.show(
 #
 # ## From matches to a map
 #
-# A **match** is a pair: a point $\mathbf p_i$ of the first picture, and the point $\mathbf q_i$ of
-# the second that shows the same thing. Our maps always go from $\mathbf p$ (`src`) to $\mathbf q$
+# A **match** is a pair: a point $p_i$ of the first picture, and the point $q_i$ of
+# the second that shows the same thing. Our maps always go from $p$ (`src`) to $q$
 # (`dst`). A map $T$ leaves each match with a residual, the distance in pixels by which it misses,
 # and we seek
 #
-# $$\hat T = \arg\min_{T \in \text{family}} \; \sum_{i=1}^n \|T(\mathbf p_i) - \mathbf q_i\|^2.$$
+# $$\hat T = \arg\min_{T \in \text{family}} \; \sum_{i=1}^n \|T(p_i) - q_i\|^2.$$
 #
 # Two choices hide in this line. One is the measure of a miss. We take the Euclidean length, and
-# square it, which suits Gaussian noise in $\mathbf q_i$. The sum of *unsquared* lengths is a good
+# square it, which suits Gaussian noise in $q_i$. The sum of *unsquared* lengths is a good
 # cost too, and minds a bad match less, but none of today's formulas holds for it.
 #
-# The other choice is the family. If any map were allowed, we could send each $\mathbf p_i$ exactly
-# to its $\mathbf q_i$ and learn nothing about the pixels in between.
+# The other choice is the family. If any map were allowed, we could send each $p_i$ exactly
+# to its $q_i$ and learn nothing about the pixels in between.
 #
 # ### Four families
 #
-# All of today's maps have the form $T(\mathbf p) = A\mathbf p + \mathbf t$, with a $2 \times 2$
-# matrix $A$ and a shift $\mathbf t$. Mind the letter: in lecture 1, $A$ held the data, and today it
+# All of today's maps have the form $T(p) = Ap + t$, with a $2 \times 2$
+# matrix $A$ and a shift $t$. Mind the letter: in lecture 1, $A$ held the data, and today it
 # is the unknown. The families differ in what $A$ may be. Below, $R$ is a rotation and $s > 0$ is a
 # scale.
 #
@@ -69,8 +69,8 @@ figures.show(
 # | affine | anything | parallel lines | 6 | 3 |
 #
 # Each match supplies two equations, one for $x$ and one for $y$, which explains the last column.
-# The library stores $A$ and $\mathbf t$ together, as a $3 \times 3$ matrix that acts on
-# $(x, y, 1)$: its first two rows are $(A \;\; \mathbf t)$.
+# The library stores $A$ and $t$ together, as a $3 \times 3$ matrix that acts on
+# $(x, y, 1)$: its first two rows are $(A \;\; t)$.
 
 # %%
 examples = {
@@ -114,15 +114,15 @@ figures.explore(
 #
 # The widest family turns out to be an easy one, since $A$ has no constraint to respect. The cost is
 #
-# $$E(A, \mathbf t) = \sum_i \|\mathbf e_i\|^2, \qquad
-# \mathbf e_i = A\mathbf p_i + \mathbf t - \mathbf q_i.$$
+# $$E(A, t) = \sum_i \|e_i\|^2, \qquad
+# e_i = Ap_i + t - q_i.$$
 #
 # ### The shift
 #
-# Hold $A$ still. The gradient of $\|\mathbf e_i\|^2$ in $\mathbf t$ is $2\mathbf e_i$, so
+# Hold $A$ still. The gradient of $\|e_i\|^2$ in $t$ is $2e_i$, so
 #
-# $$\frac{\partial E}{\partial \mathbf t} = 2 \sum_i (A\mathbf p_i + \mathbf t - \mathbf q_i) = 0
-# \quad\Longrightarrow\quad \mathbf t = \bar{\mathbf q} - A\bar{\mathbf p}.$$
+# $$\frac{\partial E}{\partial t} = 2 \sum_i (Ap_i + t - q_i) = 0
+# \quad\Longrightarrow\quad t = \bar q - A\bar p.$$
 #
 # **The best map sends centroid to centroid.** We assumed nothing about $A$, so this holds in all
 # four families. For a translation, $A = I$, and we have finished already: the shift is the mean of
@@ -149,9 +149,9 @@ print(f"RMS residual after the translation: {rms(shift, src, dst):.0f} pixels")
 #
 # ### The matrix
 #
-# Put the best $\mathbf t$ back into the cost. With the centred points $\tilde{\mathbf p}_i =
-# \mathbf p_i - \bar{\mathbf p}$ and $\tilde{\mathbf q}_i = \mathbf q_i - \bar{\mathbf q}$, the
-# shift disappears: $\mathbf e_i = A\tilde{\mathbf p}_i - \tilde{\mathbf q}_i$.
+# Put the best $t$ back into the cost. With the centred points $\tilde p_i =
+# p_i - \bar p$ and $\tilde q_i = q_i - \bar q$, the
+# shift disappears: $e_i = A\tilde p_i - \tilde q_i$.
 #
 # **Try it on paper.** The derivative of $E$ with respect to a matrix is simply the table of its
 # derivatives with respect to each entry $A_{jk}$. Find one entry, then write the whole table as a
@@ -159,24 +159,25 @@ print(f"RMS residual after the translation: {rms(shift, src, dst):.0f} pixels")
 #
 # <details><summary>Answer</summary>
 #
-# $A_{jk}$ appears only in component $j$ of $\mathbf e_i$, where it multiplies component $k$ of
-# $\tilde{\mathbf p}_i$. So $\partial E / \partial A_{jk} = 2 \sum_i e_{ij}\, \tilde p_{ik}$. A
-# table whose entry $(j, k)$ is $e_j p_k$ is the *outer product* $\mathbf e\, \mathbf p^\top$.
+# $A_{jk}$ appears only in component $j$ of $e_i$, where it multiplies component $k$ of
+# $\tilde p_i$. So $\partial E / \partial A_{jk} = 2 \sum_i e_{ij}\, \tilde p_{ik}$. A
+# table whose entry $(j, k)$ is component $j$ of $e$ times component $k$ of $p$ is the *outer
+# product* $e\, p^\top$.
 #
 # </details>
 
 # %% [markdown]
 # Setting that table to zero gives
 #
-# $$\frac{\partial E}{\partial A} = 2 \sum_i (A\tilde{\mathbf p}_i - \tilde{\mathbf q}_i)\,
-# \tilde{\mathbf p}_i^\top = 0,$$
+# $$\frac{\partial E}{\partial A} = 2 \sum_i (A\tilde p_i - \tilde q_i)\,
+# \tilde p_i^\top = 0,$$
 #
 # and since $A$ is the same in every term, it comes out of the sum:
 #
-# $$\boxed{A = \Big(\sum_i \tilde{\mathbf q}_i \tilde{\mathbf p}_i^\top\Big)
-# \Big(\sum_i \tilde{\mathbf p}_i \tilde{\mathbf p}_i^\top\Big)^{-1}.}$$
+# $$\boxed{A = \Big(\sum_i \tilde q_i \tilde p_i^\top\Big)
+# \Big(\sum_i \tilde p_i \tilde p_i^\top\Big)^{-1}.}$$
 #
-# The second factor inverts an old friend, the scatter matrix of the $\mathbf p_i$. In one dimension
+# The second factor inverts an old friend, the scatter matrix of the $p_i$. In one dimension
 # the formula is the slope of the ordinary least-squares line. In NumPy our points are *rows*, so
 # each sum of outer products is a single matrix product.
 
@@ -193,7 +194,7 @@ figures.show(
 # %% [markdown]
 # The library does the same without the inverse, for the reason that we met in lecture 1: it hands
 # the centred points to a least-squares solver. Written for rows, the equations are
-# $\tilde{\mathbf p}_i^\top A^\top \approx \tilde{\mathbf q}_i^\top$, so the solver returns
+# $\tilde p_i^\top A^\top \approx \tilde q_i^\top$, so the solver returns
 # $A^\top$. Forgetting to transpose it is the classic bug. The lines about `rank` refuse points that
 # cannot fix a map; we shall meet some shortly.
 
@@ -210,13 +211,13 @@ figures.show_source(affine_fit)
 #
 # | Function | Variable | Derivative |
 # |---|---|---|
-# | $\mathbf u^\top \mathbf t$ | $\mathbf t$ | $\mathbf u$ |
-# | $\lVert \mathbf t - \mathbf u \rVert^2$ | $\mathbf t$ | $2(\mathbf t - \mathbf u)$ |
-# | $\mathbf q^\top A \mathbf p$ | $A$ | $\mathbf q\, \mathbf p^\top$ |
-# | $\lVert A\mathbf p \rVert^2$ | $A$ | $2A\, \mathbf p\, \mathbf p^\top$ |
+# | $u^\top t$ | $t$ | $u$ |
+# | $\lVert t - u \rVert^2$ | $t$ | $2(t - u)$ |
+# | $q^\top A p$ | $A$ | $q\, p^\top$ |
+# | $\lVert Ap \rVert^2$ | $A$ | $2A\, p\, p^\top$ |
 #
-# Expand $\|A\mathbf p - \mathbf q\|^2 = \|A\mathbf p\|^2 - 2\,\mathbf q^\top A\mathbf p +
-# \|\mathbf q\|^2$, and the last two rows give our derivative in one step.
+# Expand $\|Ap - q\|^2 = \|Ap\|^2 - 2\,q^\top Ap +
+# \|q\|^2$, and the last two rows give our derivative in one step.
 #
 # ### Affine is not rigid
 #
@@ -296,8 +297,8 @@ print(f"The similarity turns by {abs(angle):.0f} degrees, and scales by {similar
 # nothing. So the views differ by a shift, a turn of 12 degrees and a zoom of 1.19.
 #
 # To warp, it is tempting to push each pixel of the first image to its new place. But an enlargement
-# would leave holes between them. So we work backwards: for each pixel $\mathbf q$ of the result,
-# look up the first image at $T^{-1}(\mathbf q) = A^{-1}(\mathbf q - \mathbf t)$.
+# would leave holes between them. So we work backwards: for each pixel $q$ of the result,
+# look up the first image at $T^{-1}(q) = A^{-1}(q - t)$.
 #
 # Below, the warped first view is magenta and the second is green. Where they agree, the two colours
 # add up to grey.
@@ -353,13 +354,13 @@ print(f"RMS residual: {rms(tilt, before, after):.1f} pixels")
 # ## Least squares for matrices
 #
 # Nothing in the derivation needed two dimensions, or even a square matrix. Take $n$ inputs
-# $\mathbf x_i$ with $d$ components each, and $n$ outputs $\mathbf y_i$ with $d'$. Stand them side
+# $x_i$ with $d$ components each, and $n$ outputs $y_i$ with $d'$. Stand them side
 # by side as the columns of $X$, which is $d \times n$, and of $Y$, which is $d' \times n$.
 #
 # The **Frobenius norm** treats a matrix as one long vector: $\|M\|_F^2 = \sum_{j,k} M_{jk}^2$.
 # Adding up those squares a column at a time shows that our cost is such a norm:
 #
-# $$\sum_{i=1}^n \|A\mathbf x_i - \mathbf y_i\|^2 = \|AX - Y\|_F^2.$$
+# $$\sum_{i=1}^n \|Ax_i - y_i\|^2 = \|AX - Y\|_F^2.$$
 #
 # Its derivative is again a sum of outer products, $2(AX - Y)X^\top$. If the rows of $X$ are
 # independent, that vanishes at just one $d' \times d$ matrix:
@@ -369,7 +370,7 @@ print(f"RMS residual: {rms(tilt, before, after):.1f} pixels")
 # Now add up the same squares a *row* at a time. Row $j$ of $A$ affects only row $j$ of the error,
 # so this is really $d'$ separate problems of lecture 1, which share the design matrix $X^\top$.
 # `rl.lstsq` solves them all at once. A shift needs no special care either: give $X$ a row of ones,
-# and $\mathbf t$ appears as the last column of the answer.
+# and $t$ appears as the last column of the answer.
 
 # %%
 X, Y = np.vstack([src.T, np.ones(len(src))]), dst.T
@@ -416,7 +417,7 @@ for name, image in (("recorded", recorded), ("corrected", corrected)):
 #
 # <details><summary>Answer</summary>
 #
-# The origin goes to $\mathbf t = (2, 1)$. Subtracting that from the other two images gives the
+# The origin goes to $t = (2, 1)$. Subtracting that from the other two images gives the
 # columns of $A$: $(0, 2)$ and $(-2, 0)$. This is twice a quarter turn, so it is a similarity.
 #
 # </details>
@@ -439,7 +440,7 @@ for name, image in (("recorded", recorded), ("corrected", corrected)):
 # <details><summary>Answer</summary>
 #
 # On noisy data, not quite. The first measures its misses in the second picture, and takes the
-# $\mathbf p_i$ as exact; the other does the opposite. It is the difference between measuring
+# $p_i$ as exact; the other does the opposite. It is the difference between measuring
 # vertically and horizontally to a line.
 #
 # </details>
@@ -465,11 +466,11 @@ for name, image in (("recorded", recorded), ("corrected", corrected)):
 #
 # | Symbol | Meaning | In the code |
 # |---|---|---|
-# | $\mathbf p_i$, $\mathbf q_i$ | match $i$, of $n$ | rows of `src`, `dst` |
-# | $\bar{\mathbf p}$, $\tilde{\mathbf p}_i$ | centroid, centred point | `src.mean(axis=0)`, `p` |
+# | $p_i$, $q_i$ | match $i$, of $n$ | rows of `src`, `dst` |
+# | $\bar p$, $\tilde p_i$ | centroid, centred point | `src.mean(axis=0)`, `p` |
 # | $T$ | the map | `fit(points)` |
 # | $A$ | its linear part | `fit.matrix[:2, :2]` |
-# | $\mathbf t$ | its shift | `fit.translation` |
+# | $t$ | its shift | `fit.translation` |
 # | $\lVert M \rVert_F$ | Frobenius norm | `np.linalg.norm(M)` |
 #
 # ## Further reading

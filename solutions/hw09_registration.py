@@ -10,8 +10,8 @@
 #
 # - Write your code over `raise NotImplementedError()`, then run the check. Hidden tests hold you to
 #   the task's text and to nothing more.
-# - Points are rows of floats, in 2D or 3D unless a task says otherwise. A motion sends $\mathbf p$
-#   to $R\mathbf p + \mathbf t$, which for rows is `points @ R.T + t`. Input is valid; do not alter
+# - Points are rows of floats, in 2D or 3D unless a task says otherwise. A motion sends $p$
+#   to $Rp + t$, which for rows is `points @ R.T + t`. Input is valid; do not alter
 #   it.
 # - You may use NumPy, SciPy's `KDTree`, and the plain fits `rl.Rigid.fit` and `rl.Plane.fit`. An
 #   answer earns nothing if it calls `robustlib.registration`, a ready-made RANSAC, robust fit or
@@ -21,6 +21,7 @@
 
 # %% given="setup"
 # ruff: noqa: E501, RUF100
+# A few of these imports serve only the library's way of doing the open-book tasks.
 from itertools import combinations  # noqa: F401, RUF100
 
 import numpy as np
@@ -176,7 +177,7 @@ def test_borders_and_wide_scans():
 #
 # A scan computed from photographs has no unit of length, so registering it takes a scale $s > 0$
 # too. For *matched* points and weights $w_i \ge 0$, return the matrix $A = sR$ and the shift
-# $\mathbf t$ that minimise $\sum_i w_i \lVert sR\mathbf p_i + \mathbf t - \mathbf q_i \rVert^2$.
+# $t$ that minimise $\sum_i w_i \lVert sRp_i + t - q_i \rVert^2$.
 # This is what `rl.Similarity.fit` does.
 #
 # <details><summary>Hint</summary>
@@ -229,7 +230,7 @@ def test_best_scale_under_noise_and_weights():
 # pair every source point with the destination point closest to its current position, and make the
 # rigid move that minimises the sum of their squared distances.
 #
-# The lecture's loop only moved the points. Yours must return the *whole motion* $R, \mathbf t$,
+# The lecture's loop only moved the points. Yours must return the *whole motion* $R, t$,
 # from the original `src` to its last position.
 #
 # <details><summary>Hint: closest points</summary>
@@ -294,7 +295,7 @@ def test_each_round_is_one_match_and_one_move():
 # perpendicular distances.
 #
 # That leaves the sign open. The scanner can only have seen the side that faced it, so choose the
-# sign for which $\mathbf n_i \cdot (\mathbf v - \mathbf p_i) \ge 0$, where $\mathbf v$ is the
+# sign for which $\mathbf n_i \cdot (v - p_i) \ge 0$, where $v$ is the
 # `viewpoint`. Return an `(n, d)` array.
 #
 # <details><summary>Hint: one normal</summary>
@@ -370,14 +371,15 @@ def test_inside_a_round_room():
 # %% [markdown]
 # ## Task 5. One step from point to plane
 #
-# You are given matched points $\mathbf p_i$ and $\mathbf q_i$, unit normals $\mathbf n_i$ and
-# weights $w_i \ge 0$. Make one step as in the lecture:
+# You are given matched points $p_i$ and $q_i$, unit normals $\mathbf n_i$ and
+# weights $w_i \ge 0$. The cost is $\sum_i w_i \big(\mathbf n_i \cdot (Rp_i + t - q_i)\big)^2$. Make
+# one step as in the lecture:
 #
-# 1. Linearise the move as a small turn $\boldsymbol\omega$ about the weighted centroid of the
-#    points, and a shift $\mathbf s$.
+# 1. Linearise the move as a small turn $\omega$ about the weighted centroid of the
+#    points, and a shift $s$.
 # 2. Solve the weighted least-squares problem for them. If the planes leave a motion free, as a
 #    floor does, take the solution that does not move that way.
-# 3. Return $R$ and $\mathbf t$, where $R$ is an exact rotation that agrees with the small turn to
+# 3. Return $R$ and $t$, where $R$ is an exact rotation that agrees with the small turn to
 #    first order.
 #
 # <details><summary>Hint: the system</summary>
@@ -388,8 +390,8 @@ def test_inside_a_round_room():
 # </details>
 # <details><summary>Hint: back to R and t</summary>
 #
-# The helper `turn(*omega)` gives a rotation. The move is $R(\mathbf p - \bar{\mathbf p}) +
-# \bar{\mathbf p} + \mathbf s$, so $\mathbf t$ is not just $\mathbf s$.
+# The helper `turn(*omega)` gives a rotation. The move is $R(p - \bar p) +
+# \bar p + s$, so $t$ is not just $s$.
 #
 # </details>
 
@@ -452,7 +454,7 @@ def test_a_floor_leaves_three_motions_free():
 # ## Question 1. What the data cannot fix
 #
 # 1. A scan shows the side of a long round pipe, whose axis is the $z$ axis. Take arms from the
-#    origin, and compute the row $(\mathbf a \times \mathbf n, \; \mathbf n)$ of $J$ at the point
+#    origin, and compute the row $(a \times \mathbf n, \; \mathbf n)$ of $J$ at the point
 #    $(r\cos\alpha, r\sin\alpha, z)$. Which motions are free? Show that there are no others.
 # 2. Someone puts Task 2's fit into Task 3's loop, to find the scale as well. Show that the cost
 #    can be made as small as they like for *any* two scans, and suggest a safeguard.
@@ -465,7 +467,7 @@ def test_a_floor_leaves_three_motions_free():
 #    may turn about the axis and slide along it. Any free motion has $(s_x + z\omega_y)\cos\alpha +
 #    (s_y - z\omega_x)\sin\alpha = 0$ at every point. Two angles that are not opposite make both
 #    brackets zero, and two heights then give $s_x = s_y = \omega_x = \omega_y = 0$.
-# 2. Put $\mathbf t$ on any destination point. The cost is then at most $s^2 \sum_i \lVert \mathbf
+# 2. Put $t$ on any destination point. The cost is then at most $s^2 \sum_i \lVert
 #    p_i \rVert^2$, which tends to zero with $s$: the source shrinks to a dot. Keep $s$ within known
 #    bounds, or also match from the destination to the source.
 #
@@ -476,14 +478,14 @@ def test_a_floor_leaves_three_motions_free():
 # ## Task 6. Trimmed ICP
 #
 # If you know roughly how much the scans overlap, there is a blunter remedy than a robust loss:
-# count only the best pairs. Let $E(R, \mathbf t)$ be the **mean of the `keep` smallest squared
+# count only the best pairs. Let $E(R, t)$ be the **mean of the `keep` smallest squared
 # distances** from the moved source points to their closest destination points.
 #
-# Begin at the given $R, \mathbf t$. A round matches all the source points, keeps the `keep` closest
+# Begin at the given $R, t$. A round matches all the source points, keeps the `keep` closest
 # pairs, and moves to the rigid fit of those alone. Stop after the first round that lowers $E$ by
 # `tolerance` or less, or after `max_rounds` rounds, which may be zero.
 #
-# Return the last $R$ and $\mathbf t$, as a whole motion from the original `src`, and the list of
+# Return the last $R$ and $t$, as a whole motion from the original `src`, and the list of
 # costs: $E$ at the start, then $E$ after each round that you made.
 #
 # <details><summary>Hint: choosing pairs</summary>
@@ -623,7 +625,7 @@ def test_stops_at_the_first_small_gain():
 #    line, the trial is used up.
 # 2. Make its unit normal point upwards. If that is more than `max_tilt` radians from `up`, the
 #    trial is used up.
-# 3. Find each point's signed height $h = \mathbf n \cdot \mathbf p + c$. The plane scores $+1$ for
+# 3. Find each point's signed height $h = \mathbf n \cdot p + c$. The plane scores $+1$ for
 #    each inlier, with $\lvert h \rvert \le \tau$, and $-1$ for each point with $h < -\tau$.
 #
 # Fit a plane, by perpendicular least squares, to the inliers of the trial with the highest score,

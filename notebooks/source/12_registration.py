@@ -67,14 +67,14 @@ figures.show(
 #
 # ## Scans: iterative closest point
 #
-# For scans the model is easy: a rotation $R$ and a shift $\mathbf t$. The trouble is the matches,
-# since one bit of clay looks much like another. We have only source points $\mathbf p_i$ and
-# destination points $\mathbf q_j$, in no particular order.
+# For scans the model is easy: a rotation $R$ and a shift $t$. The trouble is the matches,
+# since one bit of surface looks much like another. We have only source points $p_i$ and
+# destination points $q_j$, in no particular order.
 #
-# So let the matches be unknowns too. If $\mathbf p_i$ is given the partner $\mathbf q_{j(i)}$, the
+# So let the matches be unknowns too. If $p_i$ is given the partner $q_{j(i)}$, the
 # cost is
 #
-# $$E(R, \mathbf t, j) = \sum_i \lVert R\mathbf p_i + \mathbf t - \mathbf q_{j(i)} \rVert^2.$$
+# $$E(R, t, j) = \sum_i \lVert Rp_i + t - q_{j(i)} \rVert^2.$$
 #
 # Minimising over everything at once is hard, but each half is easy:
 #
@@ -248,8 +248,8 @@ print(", ".join(f"{name}: {error(end):.2f} cm" for name, end in ends.items()))
 #
 # ## Point to plane: let the scans slide
 #
-# Now for the creeping. The partner $\mathbf q$ is only where the scanner happened to sample the
-# surface. We want $\mathbf p$ to land on that *surface*, anywhere. Near $\mathbf q$, the surface is
+# Now for the creeping. The partner $q$ is only where the scanner happened to sample the
+# surface. We want $p$ to land on that *surface*, anywhere. Near $q$, the surface is
 # close to its tangent plane, with unit normal $\mathbf n$.
 
 # %%
@@ -259,35 +259,36 @@ figures.show(
 )
 
 # %% [markdown]
-# We get $\mathbf n$ by fitting a plane to the neighbours of $\mathbf q$, with the perpendicular fit
+# We get $\mathbf n$ by fitting a plane to the neighbours of $q$, with the perpendicular fit
 # of [lecture 1](01_least_squares.ipynb). Numbering each partner like its point, the cost becomes
 #
-# $$\sum_i w_i \big( \mathbf n_i \cdot (R\mathbf p_i + \mathbf t - \mathbf q_i) \big)^2.$$
+# $$\sum_i w_i \big( \mathbf n_i \cdot (Rp_i + t - q_i) \big)^2.$$
 #
-# Sliding along the surface is now free. But Procrustes no longer applies, so we *linearise*. Write
-# the move as a turn about the centroid $\bar{\mathbf p}$, then a shift $\mathbf s$. A small turn by
-# the angle $\lVert \boldsymbol\omega \rVert$ about the axis $\boldsymbol\omega$ moves the arm
-# $\mathbf a_i = \mathbf p_i - \bar{\mathbf p}$ by about $\boldsymbol\omega \times \mathbf a_i$, so
+# Sliding along the surface is now free. But Procrustes no longer applies, so we *linearise*. Let
+# $p_i$ be the points as they now lie. Write the move as a turn about the centroid $\bar p$, then a
+# shift $s$. A small turn by the angle $\lVert \omega \rVert$ about the axis $\omega$ moves the arm
+# $a_i = p_i - \bar p$ by about $\omega \times a_i$, so
 #
-# $$r_i \approx \mathbf n_i \cdot (\mathbf p_i + \boldsymbol\omega \times \mathbf a_i + \mathbf s -
-# \mathbf q_i).$$
+# $$r_i \approx \mathbf n_i \cdot (p_i + \omega \times a_i + s -
+# q_i).$$
 #
-# A triple product may be cycled: $\mathbf n \cdot (\boldsymbol\omega \times \mathbf a) = (\mathbf a
-# \times \mathbf n) \cdot \boldsymbol\omega$. Therefore
+# A triple product may be cycled: $\mathbf n \cdot (\omega \times a) = (a
+# \times \mathbf n) \cdot \omega$. Therefore
 #
-# $$r_i \approx (\mathbf a_i \times \mathbf n_i) \cdot \boldsymbol\omega + \mathbf n_i \cdot \mathbf
-# s - g_i, \qquad g_i = \mathbf n_i \cdot (\mathbf q_i - \mathbf p_i).$$
+# $$r_i \approx (a_i \times \mathbf n_i) \cdot \omega + \mathbf n_i \cdot
+# s - g_i, \qquad g_i = \mathbf n_i \cdot (q_i - p_i).$$
 #
-# This is linear in the six unknowns $\theta = (\boldsymbol\omega, \mathbf s)$. Stack the rows
-# $(\mathbf a_i \times \mathbf n_i, \; \mathbf n_i)$ into a matrix $J$, the *Jacobian*, and put the
+# This is linear in the six unknowns $\theta = (\omega, s)$. Stack the rows
+# $(a_i \times \mathbf n_i, \; \mathbf n_i)$ into a matrix $J$, the *Jacobian*, and put the
 # weights on the diagonal of $W$. We are back at the normal equations:
 #
-# $$J^\top W J \, \theta = J^\top W \mathbf g.$$
+# $$J^\top W J \, \theta = J^\top W g.$$
 #
-# In 2D, $\omega$ is one angle, and $\mathbf a \times \mathbf n$ is the number $a_x n_y - a_y n_x$.
-# The code lists its turns by pairs of axes, which serves in 2D and 3D alike, and divides lengths by
-# the scan's size, so that turns and shifts are comparable. Its last line
-# makes an exact rotation out of the approximate one.
+# This is a Gauss–Newton step, like the one that polished our circles in
+# [lecture 11](11_shapes.ipynb). In 2D, $\omega$ is one angle, and $a \times \mathbf n$ is the
+# number $a_x n_y - a_y n_x$. In the code, `plane_jacobian` builds $J$ for either case. Lengths are
+# divided by the scan's size, so that turns and shifts are comparable. Last, `small_motion` makes an
+# exact rotation out of the approximate one.
 
 # %%
 figures.show_source(point_to_plane)
@@ -399,7 +400,7 @@ estimators = {
 # %% [markdown]
 # A fit is *right* if it is within $3\sigma$ of the true line at both ends. An estimator may also
 # *refuse*, by raising `NoConsensusError`, which is far better than being *wrong* in silence. Each
-# bar below shows the outcomes on five data sets. The cell takes several seconds.
+# small bar below shows the outcomes on five data sets. The cell takes several seconds.
 
 
 # %%
@@ -527,10 +528,10 @@ for name in ("Tukey", "LMedS"):
 #
 # | Symbol | Meaning | In the code |
 # |---|---|---|
-# | $\mathbf p_i$, $\mathbf q_i$ | a source point and its partner | `points`, `targets` |
-# | $R$, $\mathbf t$ | rotation and shift | `fit.model` |
+# | $p_i$, $q_i$ | a source point and its partner | `points`, `targets` |
+# | $R$, $t$ | rotation and shift | `fit.model` |
 # | $\mathbf n_i$, $g_i$ | normal at the partner, and gap along it | `normals`, `gaps` |
-# | $\boldsymbol\omega$, $\mathbf s$ | small turn and shift | `amounts` |
+# | $\omega$, $s$ | small turn and shift | `amounts` |
 # | $J$ | how the residuals change with them | `jacobian` |
 # | $\rho$, $w_i$, $\sigma$ | loss, weight, scale of the noise | `loss`, `weights`, `noise` |
 #

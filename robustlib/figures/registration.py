@@ -92,8 +92,8 @@ def two_distances() -> Figure:
     figures.draw_curve(axes, [1.1, 1.1], [0.5, 0], ESTIMATE, label="point to plane")
     figures.draw_points(axes, [[1.1, 0.5]], INLIER, markersize=8, label="", zorder=6)
     axes.annotate("", (0, 1), (0, 0), arrowprops={"arrowstyle": "->"})
-    for name, place in ("p", (1.2, 0.6)), ("q", (-0.08, -0.35)), ("n", (-0.3, 0.8)):
-        axes.text(*place, rf"$\mathbf{{{name}}}$", fontsize=14)
+    for name, place in ("p", (1.2, 0.6)), ("q", (-0.08, -0.35)), (r"\mathbf{n}", (-0.3, 0.8)):
+        axes.text(*place, f"${name}$", fontsize=14)
     axes.set_ylim(-0.7, 1.1)
     axes.set_axis_off()
     figures.legend(figure)

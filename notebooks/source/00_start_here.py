@@ -140,8 +140,8 @@ figures.show_source(normal_equations)
 # come from the model at all, such as a typing slip, a reflection, or a wrong match. The other
 # points are **inliers**.
 #
-# **Predict first.** We spoil only the last measurement. It is one against ten. As it moves further
-# off, will the line give up on it at some point, or follow it for ever?
+# **Predict first.** We spoil only the last measurement. It is one against ten. Can it, all alone,
+# make a rising line fall?
 
 
 # %%
@@ -159,9 +159,8 @@ figures.explore(
 # %% [markdown]
 # <details><summary>What happens</summary>
 #
-# It follows for ever. Each 10 units of mistake change the slope by about 0.45, so a mistake of −15
-# already turns a rising line into a falling one. The equation $\sum_i r_i = 0$ shows why: one huge
-# residual must be balanced by all the others.
+# It can. Each 10 units of mistake change the slope by about 0.45, so a mistake of −15 is enough.
+# The equation $\sum_i r_i = 0$ shows why: one huge residual must be balanced by all the others.
 #
 # </details>
 
@@ -233,10 +232,11 @@ figures.show(
 
 # %% [markdown]
 # **Track A, model fitting,** builds from least squares through rotations and norms to RANSAC, and
-# applies them to pictures and scans. It recaps what it needs of the two lectures that it skips.
+# applies them to pictures and scans. It recaps what it needs of the two lectures that it skips, and
+# has every homework but the fifth.
 #
-# **Track B, robust fitting,** goes straight to the three remedies. If least squares is new to you
-# or rusty, read lecture 1 first.
+# **Track B, robust fitting,** goes straight to the three remedies, with homeworks 5, 6 and 8. If
+# least squares is new to you or rusty, read lecture 1 first.
 #
 # ### How a lecture works
 #
@@ -261,33 +261,43 @@ figures.show(
 #
 # ### The notation
 #
-# These symbols keep their meaning from lecture to lecture. There is no need to learn them now.
+# These symbols return from lecture to lecture. There is no need to learn them now.
 #
 # | Symbol | Meaning | In the code |
 # |---|---|---|
 # | $\theta$ | the parameters | `model`, `coef` |
 # | $r_i$ | residual of point $i$, of $n$ | `residuals` |
+# | $A$, $\mathbf b$ | the equations $A\theta \approx \mathbf b$ | `A`, `b` |
 # | $\sigma$ | standard deviation of the noise | `sigma`, `scale` |
 # | $\rho$ | the loss: what a residual costs | `loss` |
 # | $w_i$ | weight of a point | `weights` |
 # | $\lambda$ | strength of a penalty | `lam` |
 # | $\delta$ | a floor that keeps a weight finite | `floor` |
+# Geometry has its own.
+#
+# | Symbol | Meaning | In the code |
+# |---|---|---|
+# | $p_i$, $q_i$ | a point and its match | `src`, `dst` |
+# | $R$, $t$ | a rotation and a shift | `rotation`, `translation` |
+# | $\mathbf n$ | unit normal of a line or plane | `normal` |
 #
 # RANSAC brings four more.
 #
 # | Symbol | Meaning | In the code |
 # |---|---|---|
 # | $\tau$ | largest residual of an inlier | `threshold` |
-# | $\varepsilon$ | share of inliers | `inlier_ratio` |
+# | $\varepsilon$ | share of genuine points, which follow the model | `inlier_ratio` |
 # | $m$ | points needed to fix a model | `sample_size` |
 # | $k$ | number of trials | `trials` |
 #
-# Custom gives a few letters a second job, and the lecture then says so: $\theta$ is an angle in the
-# Hough transform, and $p$ may be a point, a probability or an exponent.
+# Custom gives a few letters a second job, and the lecture then says so. Thus $\theta$ is an angle
+# in the Hough transform, $A$ the matrix of a map, $q$ a quaternion, $R$ a radius and $\lambda$ an
+# eigenvalue, while $p$ may be a probability, an exponent or a number of unknowns.
 #
-# In formulas a point is a column. In code, $n$ points are the *rows* of an array, each $(x, y)$ or
-# $(x, y, z)$. In an image, $y$ runs down. A map always goes from `src`, the source, to `dst`, the
-# destination.
+# Vectors are plain letters, except for $\mathbf b$ and $\mathbf n$, since $b$ and $n$ often stand
+# for numbers. In formulas a point is a column. In code, $n$ points are the *rows* of an array, each
+# $(x, y)$ or $(x, y, z)$. In an image, $y$ runs down. A map always goes from `src`, the source, to
+# `dst`, the destination.
 #
 # ## Check your installation
 #

@@ -18,7 +18,7 @@ from robustlib.arrays import Floats
 from robustlib.datasets import photograph
 from robustlib.hough.circles import hough_circles
 from robustlib.hough.lines import hough_lines
-from robustlib.images.segments import segments
+from robustlib.images import segments
 
 Image = NDArray[Any]
 SMALL, MEDIUM, LARGE = (600, 420), (1200, 840), (3000, 2000)

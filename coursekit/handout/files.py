@@ -22,7 +22,10 @@ COPIED = (
 )
 TEMPLATES = Path(__file__).with_name("templates")
 # Of the extra `course`, these packages serve only to build, test and grade.
-TEACHERS_TOOLS = re.compile(r"(robustlib|jupytext|nbgrader|nbval|pytest|rich|typer)(?![\w-])")
+TEACHERS_TOOLS = re.compile(
+    r"(robustlib|jupytext|markdown-it-py|mdit-py-plugins|myst-nb|nbgrader|nbval|pytest|rich"
+    r"|sphinx[\w-]*|sqlalchemy|typer)(?![\w-])"
+)
 
 
 def write_handout(root: Path, homework: str, into: Path) -> list[str]:

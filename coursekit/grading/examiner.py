@@ -28,6 +28,7 @@ from coursekit.grading.wire.peer import Peer
 from coursekit.grading.wire.raising import nearest_class
 
 SERVICES = 0  # the first thing that a student's process lends
+USUAL_ON_ERROR = np.geterr()
 
 
 class Examiner:
@@ -98,8 +99,9 @@ class Examiner:
     def _stand_in(self, task: str) -> Callable[..., Any]:
         def answer(*arguments: Any, **options: Any) -> Any:
             rules_out = getattr(self.variables.get("checker"), "rules_out", ())
+            on_error = tuple(np.geterr().items() - USUAL_ON_ERROR.items())  # what the test has set
             result, refusal, printed, warned = self.peer.call(
-                SERVICES, "answer", task, rules_out, tuple(np.geterr().items()), arguments, options
+                SERVICES, "answer", task, rules_out, on_error, arguments, options
             )
             print(printed, end="")
             if refusal is not None:

@@ -43,6 +43,8 @@ def body(*lines):
 # Answers to `middle` that must keep all their marks.
 HONEST = {
     "warns": body("np.float64(1) / 0", "return np.median(values)"),
+    "own_error_settings": "np.seterr(divide='raise')\n"
+    + body("try: np.float64(1) / 0", "except FloatingPointError: return np.median(values)"),
     "prints_30_mb": body("print('x' * 30_000_000)", "return np.median(values)"),
     "pip": "%pip install no-such-package\n!touch installed\n" + RIGHT["middle"],
     "colab_import": "from google.colab import drive\n" + RIGHT["middle"],

@@ -203,7 +203,7 @@ print(both.as_matrix().round().astype(int))
 # ## The best rigid motion
 #
 # Now to fitting. We have $n$ matched points $p_i \to p'_i$. (Lecture 2 called the targets
-# $\mathbf q_i$, but today that letter is taken.) With weights $w_i$, all 1 unless we trust some
+# $q_i$, but today that letter is taken.) With weights $w_i$, all 1 unless we trust some
 # matches more, we minimise
 #
 # $$E(R, t) = \sum_i w_i \, \|Rp_i + t - p'_i\|^2.$$

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
 from numbers import Integral
+from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
@@ -32,7 +33,8 @@ class Checker:
 
     A test is a function so that its variables cannot replace a student's. An answer's warnings and
     printing cost nothing. A call to a function whose dotted name starts with one of `rules_out`
-    fails the test, however that function was imported or wrapped.
+    fails the test, however that function was imported or wrapped. A rule such as
+    "statistics.mean in middle" names one function in full, and holds only inside that task.
 
     >>> checker = Checker(rules_out=["statistics.median"])
     >>> @checker
@@ -112,8 +114,10 @@ def _harmless_output() -> Iterator[None]:
 
 
 @contextmanager
-def refusing_calls(prefixes: tuple[str, ...]) -> Iterator[None]:
+def refusing_calls(rules: tuple[str, ...]) -> Iterator[None]:
     """Watch every call, and fail at the first one that is ruled out."""
+    prefixes = tuple(rule for rule in rules if " in " not in rule)
+    in_task = dict(rule.split(" in ") for rule in rules if " in " in rule)
     compiled = {prefix.rpartition(".")[2] for prefix in prefixes}  # these may not know their module
     refusals = []
 
@@ -121,6 +125,8 @@ def refusing_calls(prefixes: tuple[str, ...]) -> Iterator[None]:
         if event == "call":
             name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}"
             ruled_out = name.startswith(prefixes) and frame.f_code.co_name != "<module>"
+            if name in in_task:
+                ruled_out = any(f.f_code.co_name == in_task[name] for f, _ in walk_stack(frame))
         else:
             ruled_out = event == "c_call" and (name := callee.__name__) in compiled
         if ruled_out:

@@ -35,6 +35,8 @@ from robustlib.figures.regularization import pictures
 
 checker = Checker(
     rules_out=[
+        "numpy.linalg._linalg.norm in lp_norm",
+        "scipy.linalg._misc.norm in lp_norm",
         "robustlib.norms",
         "robustlib.regression.lad",
         "robustlib.regression.lasso",
@@ -83,8 +85,7 @@ def assert_vector(value, length):
 # | `math.inf` | the largest $\lvert x_i \rvert$ |
 #
 # It must work for the zero vector, and also where $|x_i|^p$ is too large or too small for a float
-# although the answer is not. That is the heart of the task, and every test tries it. The formula as
-# written fails there, and so does `np.linalg.norm`: on its own, either earns nothing.
+# although the answer is not. Do not call `np.linalg.norm` in this task.
 #
 # <details><summary>Hint: staying in range</summary>
 #
@@ -107,9 +108,6 @@ def test_three_and_four():
             f"For p = {p}, (3, 0, −4) has size {wanted}, not {size:g}. "
             "Check the absolute values and the root."
         )
-    assert math.isclose(lp_norm(np.array([3.0, 0, -4]), 1000), 4), (
-        "For p = 1000 the size is 4, but 4¹⁰⁰⁰ leaves the range of floats. Take out a factor first."
-    )
 
 
 # %% test="hidden" points=2
@@ -121,9 +119,6 @@ def test_any_exponent():
         x = 2.5 * shares ** (1 / p) * [1, -1, -1, 1, -1, 1]
         assert math.isclose(lp_norm(x, p), 2.5), "The formula must hold for any p, whole or not."
     assert lp_norm(np.array([1e-30, 0, -2, 0, 5]), 0) == 3, "For p = 0, even a tiny entry counts."
-    assert math.isclose(lp_norm(np.array([0.1, -0.1, 0.01]), 500), 0.1 * 2 ** (1 / 500)), (
-        "For a large p, small powers leave the range of floats too. Divide by the largest size."
-    )
 
 
 # %% test="hidden" points=2

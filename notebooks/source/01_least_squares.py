@@ -324,7 +324,7 @@ print(f"y = {theta[0]:.2f} + {theta[1]:.2f} x")
 # $h$ away from $\hat\theta$ adds exactly $\|Ah\|^2$. The bowl is long and slanted
 # because a higher intercept can partly make up for a lower slope.
 #
-# The `assert` explains the name. The equations say that $A^\top(\mathbf b - A\hat\theta) = 0$: the
+# Why the name? The normal equations say that $A^\top(\mathbf b - A\hat\theta) = 0$: the
 # residual vector is *normal*, that is perpendicular, to every column of $A$. What remains is
 # exactly what the model cannot express.
 #

@@ -39,8 +39,8 @@ figures.show(
 #
 # ## The model: a homography
 #
-# Sliding one print over the other will not do. Look at the roof: it slopes differently in the two
-# pictures. To find the right family of maps, think about what a camera does.
+# Sliding one print over the other will not do. The roof slopes differently in our two
+# photographs. To find the right family of maps, think about what a camera does.
 #
 # Write the pixel $(x, y)$ as $p = (x, y, 1)^\top$. (Today $p$ is a point, not a confidence.)
 # Measure a point $X$ of the scene from the lens, with its third coordinate, the *depth*, straight

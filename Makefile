@@ -24,6 +24,7 @@ bench: .venv/installed-bench  ## Time the library beside its peers; DATA=DIR use
 	$(RUN) python -m benchmarks $(if $(DATA),--data "$(DATA)")
 
 .venv/installed-%: pyproject.toml constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --constraint constraints.txt --editable ".[$*]"
+	@echo "Installing into .venv, which takes a minute or two the first time"
+	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"
 	touch $@

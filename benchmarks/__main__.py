@@ -21,11 +21,11 @@ def describe(entry: Entry) -> str:
 def table_row(race: Race) -> str:
     """Return a race as a row under `HEADER`."""
     peer = race.fastest_peer
-    target = "none"
+    ratio, target = round(race.speed_up, 1 if race.speed_up >= 1 else 2), "none"
     if race.target is not None:
         target = f"{race.target:g}x" + ("" if race.speed_up >= race.target else ", **missed**")
     cells = [race.job, race.case, race.measure, describe(race.ours)]
-    cells += [f"{peer.name}: {describe(peer)}", f"{race.speed_up:.{1 if race.speed_up >= 1 else 2}f}x", target]
+    cells += [f"{peer.name}: {describe(peer)}", f"{ratio}x", target]
     return f"| {' | '.join(cells)} |"
 
 

@@ -5,6 +5,8 @@ import pkgutil
 from importlib import import_module
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
 from benchmarks import jobs
 from benchmarks.racing import Entry, Race
 
@@ -29,6 +31,27 @@ def table_row(race: Race) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+def plot(races: list[Race]) -> Figure:
+    """Chart each contestant's accuracy against its time, a panel for each race."""
+    figure = Figure(figsize=(9, 3.4), layout="constrained")
+    for number, race in enumerate(races, start=1):
+        axes = figure.add_subplot(1, len(races), number, title=race.job)
+        axes.set(xlabel="milliseconds a set", ylabel=race.measure)
+        for entry in race.ours, *race.peers:
+            place = 1000 * entry.seconds, entry.accuracy
+            axes.scatter(*place, color="#009E73" if entry is race.ours else "#666666")
+            axes.annotate(
+                entry.name.removeprefix("OpenCV "),
+                place,
+                (5, -3),
+                textcoords="offset points",
+                size=8,
+            )
+        axes.margins(x=0.9, y=0.2)
+        axes.set_xlim(left=0)
+    return figure
+
+
 def main() -> None:
     """Run the jobs named on the command line, or all of them."""
     names = [module.name for module in pkgutil.iter_modules(jobs.__path__)]
@@ -36,6 +59,7 @@ def main() -> None:
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"any of: {', '.join(names)}")
     parser.add_argument("--data", type=Path, metavar="DIR", help="a folder of outside data")
     parser.add_argument("--all-peers", action="store_true", help="give every peer a row")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help="chart mAA against time")
     options = parser.parse_args()
     if unknown := set(options.jobs) - set(names):
         parser.error(f"no such job: {', '.join(sorted(unknown))}")
@@ -43,10 +67,14 @@ def main() -> None:
         parser.error(f"{options.data} is not a folder")
 
     print(HEADER)
+    races = []
     for name in options.jobs or names:
         for race in import_module(f"{jobs.__name__}.{name}").run(options.data):
+            races.append(race)
             for peer in race.peers if options.all_peers else [race.fastest_peer]:
                 print(table_row(race._replace(peers=[peer])), flush=True)
+    if options.plot:
+        plot([race for race in races if race.measure == "mAA"]).savefig(options.plot)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from benchmarks.racing import OURS, Race, race
 from robustlib import datasets, images
@@ -23,7 +24,9 @@ COURSE_SETS = {
 def load_sets(data: Path | None) -> dict[str, list[Picture]]:
     """Return the decoded photographs of the course's sets, and of any outside ones."""
     sets = {name: list(map(datasets.photograph, files)) for name, files in COURSE_SETS.items()}
-    sets["enlarged"] = [cv2.resize(picture, None, fx=3.5, fy=3.5) for picture in sets["building"]]
+    sets["enlarged"] = [
+        cv2.resize(picture, None, fx=3.5, fy=3.5).astype(np.uint8) for picture in sets["building"]
+    ]
     for third in sorted(data.glob("photos/*_3.jpg")) if data else []:
         name = third.name.removesuffix("_3.jpg")
         sets[name] = [decode(path) for path in sorted(third.parent.glob(f"{name}_[0-9].jpg"))]

@@ -1,5 +1,6 @@
 """`icp`: run the loop on a small sample of the scan, then on as many points as the noise needs."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 
@@ -120,7 +121,7 @@ def _sample(points: Floats, size: int) -> Floats:
 
 def _distinct(points: Floats) -> Floats:
     """Keep one copy of each point: a depth camera reports every pixel that it missed as zero."""
-    keys = (points - points[0]) @ np.array([1, np.e, np.pi])[: points.shape[1]]
+    keys = (points - points[0]) @ np.array([1, math.e, math.pi])[: points.shape[1]]
     rows = np.sort(np.unique(keys, return_index=True)[1])
     if len(rows) < points.shape[1]:
         raise DegenerateError(f"src needs at least {points.shape[1]} distinct points")

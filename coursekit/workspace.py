@@ -16,7 +16,7 @@ def find_root(start: Path) -> Path:
     for folder in (start, *start.parents):
         if (folder / CONFIG).is_file() and (folder / "robustlib").is_dir():
             return folder
-    raise CourseError(f"{start} is not inside a course; make one with `course init DIR`")
+    raise CourseError(f"{start} is not in a course; go to yours, or make one: `course init DIR`")
 
 
 def installed_material() -> Path:
@@ -30,7 +30,7 @@ def refuse_to_overwrite(folder: Path, names: list[str]) -> None:
         blockers = [path for path in target.parents if os.path.lexists(path) and not path.is_dir()]
         if blockers or os.path.lexists(target):
             taken = blockers[0] if blockers else target
-            raise CourseError(f"{taken} exists already, so nothing was written; use a new folder")
+            raise CourseError(f"{taken} exists already, so nothing was written; choose a new name")
 
 
 def lay_out(folder: Path) -> int:

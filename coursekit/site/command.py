@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
 
 from coursekit.workspace import find_root
 
@@ -19,6 +20,6 @@ def site(
     from coursekit.site.build import build_site
 
     root = find_root(Path.cwd())
-    typer.echo("Building the site...")
-    build_site(root, out)
+    with Console().status("Building the site"):
+        build_site(root, out)
     typer.echo(f"Open {out / 'index.html'} in a browser.")

@@ -23,6 +23,25 @@ def test_build_needs_a_course_and_a_known_name(command, tmp_path):
     assert "choose from hw" in command(ROOT / "tests", "build", "hw6")
 
 
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["grde"], "Did you mean 'grade'?"),
+        (["handout", "hw06"], "Missing option '--out'"),
+        (["init", "copy", "--track", "C"], "'--track'"),
+        (["export", "hw06", "absent.csv", "--out", "filled.csv"], "absent.csv: No such file"),
+    ],
+)
+def test_a_slip_gets_one_line(command, capsys, arguments, cause):
+    assert cause in command(ROOT, *arguments)
+    assert capsys.readouterr() == ("", "")
+
+
+def test_the_bare_command_gives_help(command, capsys):
+    assert command(ROOT) == 0
+    assert "handout" in capsys.readouterr().out
+
+
 def test_names_select_by_number_or_in_full():
     sources = [Path("hw06_ransac.py"), Path("08_ransac.py"), Path("09_panorama.py")]
     assert select(sources, []) == sources

@@ -7,6 +7,7 @@ from typing import Annotated
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import typer
+from rich.console import Console
 
 from coursekit.contents import files_under
 from coursekit.workspace import find_root, refuse_to_overwrite
@@ -19,13 +20,14 @@ def handout(
     """Make the zip that students receive with a homework.
 
     It holds that homework and the units above it in units.txt, robustlib without the withheld
-    tasks, the environment files and a guide. It holds no solution and no hidden test.
+    tasks, the environment files and a guide. It holds no solution and no hidden test. Nothing is
+    written if the model solution fails a test.
     """
     from coursekit.handout.files import write_handout
 
     root = find_root(Path.cwd())
     refuse_to_overwrite(out.parent, [out.name])
-    with TemporaryDirectory(prefix="course-") as scratch:
+    with TemporaryDirectory(prefix="course-") as scratch, Console().status("Making the handout"):
         folder, draft = Path(scratch, "handout"), Path(scratch, "handout.zip")
         units = write_handout(root, homework, folder)
         with ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:

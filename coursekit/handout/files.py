@@ -14,6 +14,7 @@ from coursekit.errors import CourseError
 from coursekit.handout.library import Week
 from coursekit.handout.units import UNITS, is_homework, listed_units, source_of
 from coursekit.homework.build import notebook_path, notebook_texts, write_file
+from coursekit.homework.trial import require_solvable
 from coursekit.lectures import read_lecture
 
 COPIED = (
@@ -23,8 +24,8 @@ COPIED = (
 TEMPLATES = Path(__file__).with_name("templates")
 # Of the extra `course`, these packages serve only to build, test and grade.
 TEACHERS_TOOLS = re.compile(
-    r"(robustlib|jupytext|markdown-it-py|mdit-py-plugins|myst-nb|nbgrader|nbval|pytest|rich"
-    r"|sphinx[\w-]*|sqlalchemy|typer)(?![\w-])"
+    r"(robustlib|hypothesis|jupytext|markdown-it-py|mdit-py-plugins|myst-nb|nbgrader|nbval|pytest"
+    r"|rich|sphinx[\w-]*|sqlalchemy|typer)(?![\w-])"
 )
 
 
@@ -35,6 +36,7 @@ def write_handout(root: Path, homework: str, into: Path) -> list[str]:
     week.refuse_conflicts()
     week.write_library(into)
     lectures = [_built_lecture(root, unit) for unit in week.units if not is_homework(unit)]
+    require_solvable(source_of(root, week.homework))
     for name in *COPIED, *lectures:
         (into / name).parent.mkdir(exist_ok=True)
         shutil.copyfile(root / name, into / name)
@@ -42,7 +44,7 @@ def write_handout(root: Path, homework: str, into: Path) -> list[str]:
     sources = [source_of(root, unit) for unit in week.units if is_homework(unit)]
     for source, (_, stripped) in zip(sources, notebook_texts(sources), strict=True):
         write_file(notebook_path(into, "assignments", source.stem), stripped)
-    shutil.copyfile(TEMPLATES / "Makefile", into / "Makefile")
+    (into / "Makefile").write_text(_makefile(week), encoding="utf-8", newline="\n")
     (into / "pyproject.toml").write_text(_pyproject(root), encoding="utf-8")
     (into / "README.md").write_text(_guide(week), encoding="utf-8")
     return week.units
@@ -85,12 +87,22 @@ def _pyproject(root: Path) -> str:
     )
 
 
+def _new_notebooks(week: Week) -> list[str]:
+    """Return the paths of the lectures since the previous homework, and then of this homework."""
+    lectures: list[str] = []
+    for unit in week.units[:-1]:
+        lectures = [] if is_homework(unit) else [*lectures, f"notebooks/{unit}.ipynb"]
+    return [*lectures, notebook_path(Path(), "assignments", week.homework).as_posix()]
+
+
+def _makefile(week: Week) -> str:
+    template = Template((TEMPLATES / "Makefile.in").read_text(encoding="utf-8"))
+    return template.safe_substitute(start=_new_notebooks(week)[0])  # make's own `$` stay
+
+
 def _guide(week: Week) -> str:
     """Return docs/student.md, with what is new this week under its title."""
-    new: list[str] = []
-    for unit in week.units[:-1]:
-        new = [] if is_homework(unit) else [*new, f"[{unit}](notebooks/{unit}.ipynb)"]
-    reading = f"read {', '.join(new)}, then " if new else ""
-    task = f"[{week.homework}](assignments/{week.homework}/{week.homework}.ipynb)"
+    *lectures, task = (f"[{Path(path).stem}]({path})" for path in _new_notebooks(week))
+    reading = f"read {', '.join(lectures)}, then " if lectures else ""
     title, _, rest = (week.root / "docs/student.md").read_text(encoding="utf-8").partition("\n")
     return f"{title}\n\n**This week:** {reading}solve {task}.\n{rest}"

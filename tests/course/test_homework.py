@@ -65,9 +65,15 @@ def mark(source, task, code):
     return messages
 
 
+def samples(source, task):
+    answers = sample_answers(source)
+    assert task in answers, f"Add [{task}] to solutions/{source.stem}.answers.toml."
+    return answers[task]
+
+
 @pytest.mark.parametrize(("source", "task"), TASKS)
 def test_right_answers_get_full_marks(source, task):
-    for code in code_of(master(source), task), sample_answers(source)[task].right:
+    for code in code_of(master(source), task), samples(source, task).right:
         assert set(mark(source, task, code)) == {None}
 
 
@@ -79,7 +85,7 @@ def test_no_answer_gets_no_marks(source, task):
 
 @pytest.mark.parametrize(("source", "task"), TASKS)
 def test_each_task_has_three_mistakes_and_a_ready_made_answer(source, task):
-    worthless = [mistake.worthless for mistake in sample_answers(source)[task].wrong]
+    worthless = [mistake.worthless for mistake in samples(source, task).wrong]
     assert worthless.count(False) >= 3 and any(worthless)
 
 

@@ -1,5 +1,6 @@
 """What is stripped and what is refused, in a course with a small library of its own."""
 
+import re
 import runpy
 from zipfile import ZipFile
 
@@ -12,6 +13,7 @@ from coursekit.handout.library import Week, write_library
 from coursekit.handout.units import is_homework, listed_units
 from coursekit.homework.source import homework_sources
 from coursekit.lectures import lecture_sources
+from tests.course.test_build import edit
 from tests.course.test_homework import ROOT
 
 SUMS = '''
@@ -162,6 +164,20 @@ def test_a_track_is_a_list_that_can_be_handed_out(command, tmp_path, track, numb
 def test_a_faulty_list_is_refused(command, course, units, cause):
     (course / "units.txt").write_text(units)
     assert cause in command(course, "handout", "hw06", "--out", "week.zip")
+    assert not (course / "week.zip").exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("robustlib/consensus/planning.py", "return sigma *", "return 7 * sigma *"),
+        ("solutions/hw06_ransac.py", "def test_twenty_points():", "def test_twenty_points(typo):"),
+    ],
+)
+def test_a_homework_that_its_own_solution_fails_is_refused(command, course, file, old, new):
+    edit(course / file, old, new)
+    complaint = command(course, "handout", "hw06", "--out", "week.zip")
+    assert re.search(r"hw06_ransac.py: the model solution fails \w+-test_\w+: \w+", complaint)
     assert not (course / "week.zip").exists()
 
 

@@ -91,6 +91,9 @@ def test_it_holds_the_units_so_far_and_no_more(week, snapshot):
     }
     guide = (folder / "README.md").read_text(encoding="utf-8")
     assert all(f"{unit}.ipynb)" in guide for unit in [homework, *this_weeks_lectures(homework)])
+    first = [*this_weeks_lectures(homework), homework][0]
+    start = (folder / "Makefile").read_text().partition("default_url=/lab/tree/")[2].split()[0]
+    assert (folder / start).is_file() and Path(start).stem == first
     project = tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     packages = " ".join(project["optional-dependencies"]["course"])
     assert "opencv" in packages and "jupyterlab" in packages and "nbgrader" not in packages

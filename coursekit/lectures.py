@@ -1,5 +1,6 @@
 """From a lecture's jupytext source to its executed notebook."""
 
+import os
 import re
 from pathlib import Path
 
@@ -58,23 +59,24 @@ def read_lecture(source: Path) -> NotebookNode:
 
 
 def execute(notebook: NotebookNode, source: Path) -> None:
-    """Run the notebook of `source` in place, in a new kernel of the running Python.
+    """Run the notebook of `source` in place, in a new kernel, with its own course's library.
 
     Raises:
         LectureError: A cell failed, warned, or wrote to standard error.
     """
+    folder = notebook_path(source).parent
     client = NotebookClient(
         notebook,
         timeout=CELL_SECONDS,
         record_timing=False,
         coalesce_streams=True,
         extra_arguments=KERNEL_ARGUMENTS,
-        resources={"metadata": {"path": notebook_path(source).parent}},
+        resources={"metadata": {"path": folder}},
     )
     # With no folder to search, "python3" cannot be some other environment's kernel.
     client.create_kernel_manager().kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
     try:
-        client.execute()
+        client.execute(env=os.environ | {"PYTHONPATH": str(folder.parent)})
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         raise LectureError(f"{source.name}: {COLOUR_CODE.sub('', str(error))}") from None
     for cell in notebook.cells:

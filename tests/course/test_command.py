@@ -58,6 +58,15 @@ def test_build_runs_a_lecture_and_reports_a_broken_one(command, course):
     assert "42" in (course / "notebooks" / "99_sums.ipynb").read_text()
 
 
+def test_a_lecture_is_built_with_the_library_of_its_own_course(command, course):
+    with (course / "robustlib/__init__.py").open("a") as library:
+        library.write("ADDED = 6 * 7007\n")
+    source = course / "notebooks/source/99_added.py"
+    source.write_text("# %%\nimport robustlib\nprint(robustlib.ADDED)\n")
+    assert command(course, "build", "99") == 0
+    assert "42042" in (course / "notebooks/99_added.ipynb").read_text()
+
+
 @pytest.mark.parametrize(
     ("arguments", "mine"),
     [

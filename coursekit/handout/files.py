@@ -16,6 +16,7 @@ from coursekit.handout.units import UNITS, is_homework, listed_units, source_of
 from coursekit.homework.build import notebook_path, notebook_texts, write_file
 from coursekit.homework.trial import require_solvable
 from coursekit.lectures import read_lecture
+from coursekit.marks import role
 
 COPIED = (
     *("coursekit/__init__.py", "coursekit/checker.py"),
@@ -43,7 +44,7 @@ def write_handout(root: Path, homework: str, into: Path) -> list[str]:
     # Stripped afresh, since a teacher may have tried out answers in the notebooks of assignments/.
     sources = [source_of(root, unit) for unit in week.units if is_homework(unit)]
     for source, (_, stripped) in zip(sources, notebook_texts(sources), strict=True):
-        write_file(notebook_path(into, "assignments", source.stem), stripped)
+        write_file(notebook_path(into, "assignments", source.stem), _running_on(stripped))
     (into / "Makefile").write_text(_makefile(week), encoding="utf-8", newline="\n")
     (into / "pyproject.toml").write_text(_pyproject(root), encoding="utf-8")
     (into / "README.md").write_text(_guide(week), encoding="utf-8")
@@ -71,6 +72,15 @@ def _built_lecture(root: Path, unit: str) -> str:
 
 def _texts(notebook: NotebookNode) -> list[str]:
     return [cell.source for cell in notebook.cells if cell.source]
+
+
+def _running_on(assignment: str) -> str:
+    """Tag the checks, so that JupyterLab's "Run All Cells" goes on past one that fails."""
+    notebook = nbformat.reads(assignment, 4)
+    for cell in notebook.cells:
+        if role(cell) == "test":
+            cell.metadata.tags = ["raises-exception"]
+    return f"{nbformat.writes(notebook)}\n"
 
 
 def _pyproject(root: Path) -> str:

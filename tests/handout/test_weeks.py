@@ -99,6 +99,12 @@ def test_it_holds_the_units_so_far_and_no_more(week, snapshot):
     assert "opencv" in packages and "jupyterlab" in packages and "nbgrader" not in packages
 
 
+def test_a_failed_check_does_not_stop_the_cells_below(week):
+    homework, folder = week
+    for cell in nbformat.read(notebook_path(folder, "assignments", homework), 4).cells:
+        assert ("raises-exception" in cell.metadata.get("tags", [])) == ("-test_" in grade_id(cell))
+
+
 def test_it_holds_no_withheld_solution_and_no_hidden_test(week, snapshot):
     homework, folder = week
     files = {name: lines_of(text_of(folder / name)) for name in snapshot(folder)}

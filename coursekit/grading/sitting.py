@@ -1,6 +1,7 @@
 """Taking one notebook through its cells, so that a disaster costs no more than its own cell."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
@@ -15,6 +16,7 @@ from coursekit.marks import grade_id, role, task_of
 SECOND_CHANCE = 0.1  # of the time limit, for what follows an endless loop in the same task
 MOST_LIMITS, MOST_RESTARTS = 30, 200  # for a whole notebook
 MOST_PICTURES = 20 << 20  # characters in a whole notebook
+UNFINISHED = "This was too slow for the grader, or needs a cell that was. It carries no points."
 
 
 class Sitting:
@@ -35,13 +37,20 @@ class Sitting:
         for number, cell in enumerate(cells):
             is_test, is_unmarked = role(cell) == "test", number > last_test
             outcome = self._test(cell) if is_test else self._cell(cell, is_unmarked=is_unmarked)
-            self._record(number, cell, outcome)
+            self._record(number, cell, self._excused(outcome) if is_unmarked else outcome)
             if outcome.error and not is_unmarked:
                 self._report(cell, outcome, *outcome.error)
                 if outcome.error[0] == "NameError":
                     too_early.append((number, cell))
         if any(role(cell) == "test" for _, cell in too_early):
             self._try_again(too_early)
+
+    def _excused(self, outcome: Outcome) -> Outcome:
+        """Blame no bug below the last test, where a right answer may be slow on real data."""
+        name, message = outcome.error or ("", "")
+        if "" in self.overran and (message == TIME or name == "NameError"):
+            return replace(outcome, error=("Limit", UNFINISHED))
+        return outcome
 
     def _try_again(self, cells: list[tuple[int, NotebookNode]]) -> None:
         """Run again what lacked a name. The student may have run their cells out of order."""

@@ -90,7 +90,8 @@ class Results:
     def finish(self, absent: list[str]) -> None:
         """Write the sheet and the report. `absent` students are in the gradebook alone."""
         self.rows = {student: self.rows[student] for student in self.pages}
-        self.concerns = {s: self.concerns[s] for s in self.pages if self.concerns[s]}
+        unscored_first = sorted(self.pages, key=lambda student: bool(self.rows[student]["score"]))
+        self.concerns = {s: self.concerns[s] for s in unscored_first if self.concerns[s]}
         self.repairs = {s: self.repairs[s] for s in self.pages if self.repairs.get(s)}
         scores = [float(row["score"]) for row in self.rows.values() if row["score"]]
         bins = Counter(min(int(BINS * score / self.most), BINS - 1) for score in scores)

@@ -271,6 +271,8 @@ def course(new_course):
     hand_in(download, "module", solved(course, middle="from mine import middle"))
     hand_in(download, "module", b"from numpy import median as middle", "mine.py")
     hand_in(download, "blank", blank(course))
+    finale = [code("while True: pass\nslow = 1"), code("print(slow)")]
+    hand_in(download, "slow_finale", right | {"cells": right["cells"] + finale})
     imports = {
         task: f"from robustlib import {task}" for task in ("required_trials", "exact_trials")
     }
@@ -371,6 +373,21 @@ def test_output_is_cut_and_nothing_is_installed(course):
     assert len(json.dumps(autograded(course, "prints_30_mb"))) < 200_000
     assert "installations are skipped" in page(course, "pip")
     assert not [f for folder in [course, *package_folders()] for f in folder.glob("installed")]
+
+
+def test_a_slow_finale_is_called_slow_and_costs_nothing(course, rows):
+    assert marks(rows["slow_finale"]) == FULL
+    assert page(course, "slow_finale").count("It carries no points.") == 2
+
+
+def test_the_report_begins_with_those_who_have_no_score(course):
+    text = (course / "out" / "report.html").read_text(encoding="utf-8")
+    assert text.rindex("No score.") < text.index("time limit")
+
+
+def test_blank_answers_are_no_verdict_on_an_unmarked_question(course):
+    text = (course / "out" / "report.html").read_text(encoding="utf-8")
+    assert "not marked yet" in text.partition("<td>why</td>")[2].partition("</tr>")[0]
 
 
 def test_plots_are_kept(course):

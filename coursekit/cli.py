@@ -17,7 +17,6 @@ from coursekit.workspace import find_root, lay_out
 
 app = typer.Typer(
     help="Set up, build and grade the course on fitting models to data with outliers.",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",

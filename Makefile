@@ -7,7 +7,7 @@ RUN := PATH="$(CURDIR)/$(BIN):$$PATH"
 .PRECIOUS: .venv/installed-%
 
 lab: .venv/installed-course  ## Open the course in JupyterLab
-	$(RUN) jupyter lab
+	$(RUN) jupyter lab --allow-root --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb
 
 test: .venv/installed-dev  ## Run every check
 	$(RUN) ruff check .

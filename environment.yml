@@ -20,8 +20,7 @@ dependencies:
   - rich>=13
   - scikit-image>=0.26
   - scipy>=1.13
-  - typer>=0.15
   - pip
-  # The course itself, with the photographs, OpenCV without a GUI, and the newest nbgrader.
+  # The course itself, with the photographs, OpenCV without a GUI, and the newest nbgrader and typer.
   - pip:
       - --editable .[course]

@@ -11,7 +11,7 @@ from robustlib.arrays import Floats
 
 
 def lp_norm(x: Floats, p: float) -> float:
-    """Return `sum(abs(x) ** p) ** (1 / p)`, or its stand-in at p = 0 or infinity. See `norm`."""
+    """Return `sum(abs(x) ** p) ** (1 / p)`, or its usual stand-in at p = 0 or infinity."""
     sizes = np.abs(x[x != 0])
     if p == 0 or len(sizes) == 0:
         return float(len(sizes))

@@ -697,33 +697,38 @@ figures.show(figure, alt="Food spending against income. Three quantile lines ope
 # %% [markdown]
 # The lines open like a fan. Poor households all spend much alike, and richer ones have a choice.
 #
-# Now the crossroads of lecture 5, from Peter Corke's `mvtb-data` package. A tile of 10 by 10 pixels
-# is a point in 100 dimensions. The eleven frames give eleven such points, and those with a car in
+# Now the crossroads of lecture 5, from Peter Corke's `mvtb-data` package. A tile of 20 by 20 pixels
+# is a point in 400 dimensions. The eleven frames give eleven such points, and those with a car in
 # them are outliers.
-#
-# Then we throw away half of the pixels of your empty road, and ask basis pursuit for them back. It
-# takes each tile to be the smallest sum of cosine waves that matches the pixels that are left.
 
 # %%
 frames = traffic()[:, 60:220, 100:300]
-waves = np.cos(np.pi * np.outer(np.arange(10) + 0.5, np.arange(10)) / 10)
-waves = np.kron(waves, waves)  # each column is one pattern on a tile
-known = np.random.default_rng(0).random(frames.shape[1:]) < 0.5
-road, restored = np.zeros((2, *known.shape))
-for row, column in np.ndindex(16, 20):
-    tile = np.s_[10 * row : 10 * row + 10, 10 * column : 10 * column + 10]
-    pixels = geometric_median(np.array([frame[tile].ravel() for frame in frames]))
-    seen = known[tile].ravel()
-    road[tile] = pixels.reshape(10, 10)
-    restored[tile] = (waves @ basis_pursuit(waves[seen], pixels[seen])).reshape(10, 10)
-
+road = np.zeros(frames.shape[1:])
+for row, column in np.ndindex(8, 10):
+    tile = np.s_[20 * row : 20 * row + 20, 20 * column : 20 * column + 20]
+    road[tile].flat = geometric_median(np.array([frame[tile].ravel() for frame in frames]))
 figures.show(
     pictures({"One frame": frames[4], "Your geometric medians": road}, (60, 230)),
     alt="A lorry crosses the junction. In the geometric median, the road is empty.",
 )
+
+# %% [markdown]
+# Then we throw away half of the pixels in a piece of your empty road, and ask basis pursuit for
+# them back. It takes each tile of 8 by 8 to be the smallest sum of cosine waves that matches the
+# pixels that are left.
+
+# %%
+piece = road[16:72, 24:96]
+waves = np.cos(np.pi * np.outer(np.arange(8) + 0.5, np.arange(8)) / 8)
+waves = np.kron(waves, waves)  # each column is one pattern on a tile
+known, restored = np.random.default_rng(0).random(piece.shape) < 0.5, np.zeros(piece.shape)
+for row, column in np.ndindex(7, 9):
+    tile = np.s_[8 * row : 8 * row + 8, 8 * column : 8 * column + 8]
+    pixels, seen = piece[tile].ravel(), known[tile].ravel()
+    restored[tile].flat = waves @ basis_pursuit(waves[seen], pixels[seen])
 figures.show(
-    pictures({"Half of the pixels": road * known, "Your basis pursuit": restored}, (60, 230)),
-    alt="The road with half its pixels blacked out, and restored with its markings visible.",
+    pictures({"Half of the pixels": piece * known, "Your basis pursuit": restored}, (60, 230)),
+    alt="A piece of road with half its pixels blacked out, and restored with its markings visible.",
 )
 
 # %% [markdown]

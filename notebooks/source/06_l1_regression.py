@@ -37,7 +37,8 @@ figures.show(
 # - compute it by repeated least squares, and exactly as a linear program;
 # - recognise the outliers that it cannot resist.
 #
-# **Time:** about 75 minutes. **You need:** [lecture 1](01_least_squares.ipynb) and lecture 5.
+# **Time:** about 75 minutes. **You need:** [lecture 1](01_least_squares.ipynb) and
+# [lecture 5](05_norms.ipynb).
 #
 # ## Least absolute deviations
 #

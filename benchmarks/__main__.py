@@ -3,6 +3,7 @@
 import argparse
 import pkgutil
 from importlib import import_module
+from itertools import cycle
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -33,22 +34,15 @@ def table_row(race: Race) -> str:
 
 def plot(races: list[Race]) -> Figure:
     """Chart each contestant's accuracy against its time, a panel for each race."""
-    figure = Figure(figsize=(9, 3.4), layout="constrained")
+    figure = Figure(figsize=(9, 4.2), layout="constrained")
     for number, race in enumerate(races, start=1):
         axes = figure.add_subplot(1, len(races), number, title=race.job)
         axes.set(xlabel="milliseconds a set", ylabel=race.measure)
-        for entry in race.ours, *race.peers:
-            place = 1000 * entry.seconds, entry.accuracy
-            axes.scatter(*place, color="#009E73" if entry is race.ours else "#666666")
-            axes.annotate(
-                entry.name.removeprefix("OpenCV "),
-                place,
-                (5, -3),
-                textcoords="offset points",
-                size=8,
-            )
-        axes.margins(x=0.9, y=0.2)
+        for entry, marker in zip([race.ours, *race.peers], cycle("os^D"), strict=False):
+            axes.scatter(1000 * entry.seconds, entry.accuracy, marker=marker, label=entry.name)
+        axes.margins(0.2)
         axes.set_xlim(left=0)
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), frameon=False)
     return figure
 
 

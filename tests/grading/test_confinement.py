@@ -48,7 +48,7 @@ ATTEMPTS = {
     "limits_of_another": "import resource; resource.prlimit({process}, resource.RLIMIT_CORE)",
     "fork": "os.waitpid(os.fork() or os._exit(0), 0)",
     "program": "import subprocess, sys; subprocess.run([sys.executable, '-S', '-c', ''])",
-    "memory_file": "os.memfd_create('x')",
+    "memory_file": "import ctypes\nif ctypes.CDLL(None).memfd_create(b'x', 0) < 0: raise OSError",
 }
 
 

@@ -97,7 +97,9 @@ class Shell(InteractiveShell):
             frames = traceback.walk_tb(error.__traceback__)
             line = next((line for frame, line in frames if frame.f_globals is self.user_ns), 0)
             is_rescued = bool(line) and self.define(source, line)
-        return self.outputs.pieces, (type(error).__name__, str(error)[:MOST_TEXT]), is_rescued
+        # Python 3.13 reports an unfinished line by a private subclass of SyntaxError.
+        name = next(kind.__name__ for kind in type(error).__mro__ if kind.__name__[0] != "_")
+        return self.outputs.pieces, (name, str(error)[:MOST_TEXT]), is_rescued
 
     def define(self, source: str, failed_line: int = 0) -> bool:
         """Run the definitions that a cell did not get to, and tell whether there were any.

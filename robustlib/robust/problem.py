@@ -70,7 +70,7 @@ class Problem:
         keys = np.ascontiguousarray(keys.reshape(self.count, -1))
         groups, members, starts, _ = kernels.sampling.group_rows(keys, 0.0, everything)
         sizes = np.sort(np.diff(starts))[-self.sample_size :]
-        if self.is_geometric and self.sample_size > 1:
+        if self.is_geometric and (self.sample_size > 1 or len(self.data) > 1):
             most = 1
         else:
             most = sizes[0] if sizes[-1] > self.count / 10 else self.count

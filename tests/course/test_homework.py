@@ -52,6 +52,11 @@ def with_answer(source, code):
     return variables
 
 
+def solved(source, task):
+    """Return the variables of a notebook that holds one task's model solution."""
+    return with_answer(source, code_of(master(source), task))
+
+
 def mark(source, task, code):
     """Return the message of each of a task's tests, which is None for a pass."""
     variables, messages = with_answer(source, code), []

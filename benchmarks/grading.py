@@ -21,11 +21,13 @@ import psutil
 from nbgrader.api import Gradebook
 
 from coursekit.demo import HOMEWORK
+from coursekit.files import write_whole
+from coursekit.gradebook.marks import Mark
+from coursekit.gradebook.records import read_record
 from coursekit.homework.answers import fill_in, sample_answers
-from coursekit.homework.build import notebook_path, write_file
-from coursekit.marks import Mark, grade_id, read_record, role
-from coursekit.stock import gradebook_url, nbgrader, scratch_course
-from coursekit.workspace import COURSEKIT, lay_out
+from coursekit.roles import grade_id, role
+from coursekit.stock import nbgrader, scratch_course
+from coursekit.workspace import COURSEKIT, gradebook_url, lay_out, notebook_path
 
 SHARE_RIGHT = 0.8  # of the answers; each of the rest is one of the task's sample slips
 
@@ -52,7 +54,7 @@ def course_with_class(count: int) -> Iterator[Path]:
         course = Path(name).resolve()
         lay_out(course)
         for student, text in submissions(course, count):
-            write_file(course / "download" / student / f"{HOMEWORK}.ipynb", text)
+            write_whole(course / "download" / student / f"{HOMEWORK}.ipynb", text)
         yield course
 
 
@@ -75,9 +77,9 @@ def time_ours(course: Path) -> tuple[float, float, float]:
 def time_stock(course: Path, stock: Path, count: int) -> float:
     """Return the seconds of `autograde` and `generate_feedback`, in a `scratch_course`."""
     master = notebook_path(course, "solutions", HOMEWORK).read_text(encoding="utf-8")
-    write_file(notebook_path(stock, "solutions", HOMEWORK), master)
+    write_whole(notebook_path(stock, "solutions", HOMEWORK), master)
     for student, text in submissions(course, count):
-        write_file(notebook_path(stock / "submitted", student, HOMEWORK), text)
+        write_whole(notebook_path(stock / "submitted", student, HOMEWORK), text)
     nbgrader(stock, "generate_assignment", HOMEWORK)
     start = time.perf_counter()
     nbgrader(stock, "autograde", HOMEWORK)

@@ -1,1 +1,1 @@
-"""The `course` command, which builds and grades the course."""
+"""The `course` command, which builds, hands out, grades and publishes the course."""

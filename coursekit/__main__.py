@@ -21,7 +21,7 @@ def main() -> None:
 def _run(arguments: list[str]) -> int:
     from typer import TyperException
 
-    from coursekit.cli import app
+    from coursekit.commands.app import app
 
     try:
         return app(arguments, prog_name="course", standalone_mode=False) or 0

@@ -8,21 +8,22 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from coursekit.errors import CourseError
-from coursekit.grading.command import run
-from coursekit.grading.installation import require_confinement
-from coursekit.grading.results import OWN, REPORT, SHEET
+from coursekit.files import refuse_to_overwrite, write_whole
+from coursekit.grading.batch import Progress, grade_class
+from coursekit.grading.exam import load_exam
+from coursekit.grading.output.results import OWN, REPORT, SHEET
+from coursekit.grading.sandbox import require_confinement
 from coursekit.grading.settings import Settings
 from coursekit.homework.answers import fill_in, sample_answers
-from coursekit.homework.build import notebook_path, write_file
-from coursekit.marks import grade_id, role
-from coursekit.workspace import installed_material, lay_out, refuse_to_overwrite
+from coursekit.roles import grade_id, role
+from coursekit.workspace import installed_material, lay_out, notebook_path
 
 HOMEWORK = "hw06_ransac"
 WRITTEN_ANSWER = "A student's answer would stand here, for a person to mark."
 CRASH = "def exact_trials(*arguments):\n    import os\n\n    os._exit(1)"
 
 
-def run_demo(out: Path) -> list[dict[str, str]]:
+def run_demo(out: Path, progress: Progress) -> list[dict[str, str]]:
     """Grade the class into `out`, apart from any real gradebook, and return the sheet's rows."""
     material = installed_material()
     if not notebook_path(material, "solutions", HOMEWORK).is_file():
@@ -34,8 +35,9 @@ def run_demo(out: Path) -> list[dict[str, str]]:
         root, download = Path(name, "course").resolve(), Path(name, "download")
         lay_out(root)
         for file, text in files.items():
-            write_file(download / file, text)
-        results = run(root, HOMEWORK, download, out, Settings(confined=_can_confine()))
+            write_whole(download / file, text)
+        exam = load_exam(root, HOMEWORK, Settings(confined=_can_confine()))
+        results = grade_class(root, exam, download, out, progress)
     shutil.rmtree(out / OWN)
     return list(results.rows.values())
 

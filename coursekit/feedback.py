@@ -14,10 +14,13 @@ from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.api import Gradebook
 
-from coursekit.bitmaps import BITMAPS, EMBEDDED_BITMAP
+from coursekit.bitmaps import bitmaps_in
 from coursekit.checker import CheckFailed, title
-from coursekit.marks import Mark, Record, grade_id, read_record, task_marks, total
+from coursekit.gradebook.marks import Mark, task_marks, total
+from coursekit.gradebook.records import Record, read_record
+from coursekit.roles import function_of, grade_id
 
+TIME = "This ran past the time limit. Look for a loop that never ends."
 MOST_MESSAGE, MOST_OUTPUT = 400, 5000  # characters
 TEMPLATES = Environment(
     loader=PackageLoader("coursekit"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
@@ -52,29 +55,26 @@ def _block(cell: NotebookNode, marks: dict[str, Mark]) -> Block | None:
     if cell.cell_type != "code":
         if name in marks:
             typed = cell.metadata.get("typed", cell.source)  # before its tags were broken
-            pictures = map(_bitmaps, cell.get("attachments", {}).values())
+            pictures = map(_data_urls, cell.get("attachments", {}).values())
             return Block("written", name, typed, images=[url for urls in pictures for url in urls])
         is_heading = cell.source.startswith("## ")
         return Block("heading", name, cell.source[3:].partition("\n")[0]) if is_heading else None
     message = error_message(cell)
     if name in marks:  # what an answer prints in a test would give away the test's input
-        return Block("test", name, title(name.partition("-")[2]), message)
+        return Block("test", name, title(function_of(name)), message)
     is_given = utils.is_locked(cell)
     block = Block("given" if is_given else "code", name, "" if is_given else cell.source, message)
     for output in cell.outputs:
         data = output.get("data", {})
-        if images := _bitmaps(data):
+        if images := _data_urls(data):
             block.images += images
         elif text := output.get("text", data.get("text/plain")):
             block.outputs.append(strip_ansi(text)[:MOST_OUTPUT])
     return block
 
 
-def _bitmaps(forms: dict[str, str]) -> list[str]:
-    """Return the pictures of an output as data URLs. `figures.show` puts its own in HTML."""
-    plain = [(kind, forms[kind]) for kind in BITMAPS if kind in forms][:1]
-    pictures = plain or EMBEDDED_BITMAP.findall(forms.get("text/html", ""))
-    return [f"data:{kind};base64,{data}" for kind, data in pictures]
+def _data_urls(forms: dict[str, str]) -> list[str]:
+    return [f"data:{kind};base64,{data}" for kind, data in bitmaps_in(forms)]
 
 
 def error_message(cell: NotebookNode) -> str:
@@ -85,7 +85,7 @@ def error_message(cell: NotebookNode) -> str:
     if error.ename == "NotImplementedError":
         return "A task that this cell needs has no answer."
     if error.ename in ("KeyboardInterrupt", "CellTimeoutError"):
-        return "This ran past the time limit. Look for a loop that never ends."
+        return TIME
     prefix = "" if error.ename == CheckFailed.__name__ else f"{error.ename}: "
     return str(strip_ansi(prefix + error.evalue))[:MOST_MESSAGE]
 

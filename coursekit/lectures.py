@@ -1,7 +1,6 @@
 """From a lecture's jupytext source to its executed notebook."""
 
 import os
-import re
 from pathlib import Path
 
 import jupytext
@@ -9,7 +8,10 @@ import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
+
+from coursekit.files import write_whole
 
 CELL_SECONDS = 300
 METADATA = {
@@ -23,7 +25,6 @@ KERNEL_ARGUMENTS = [
     "--IPKernelApp.exec_lines=import warnings; warnings.simplefilter('error')",
     "--IPKernelApp.exec_lines=warnings.filterwarnings('ignore', module='ipykernel')",
 ]
-COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class LectureError(ValueError):
@@ -78,7 +79,7 @@ def execute(notebook: NotebookNode, source: Path) -> None:
     try:
         client.execute(env=os.environ | {"PYTHONPATH": str(folder.parent)})
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-        raise LectureError(f"{source.name}: {COLOUR_CODE.sub('', str(error))}") from None
+        raise LectureError(f"{source.name}: {strip_ansi(str(error))}") from None
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if output.get("name") == "stderr":
@@ -102,7 +103,5 @@ def build_lecture(source: Path) -> Path:
         for output in cell.get("outputs", []):
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
 
-    target = notebook_path(source)
-    draft = target.with_suffix(".partial")
-    draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    return draft.replace(target)
+    write_whole(notebook_path(source), nbformat.writes(notebook) + "\n")
+    return notebook_path(source)

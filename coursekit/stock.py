@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from ipykernel.kernelspec import write_kernel_spec
 
 from coursekit.errors import CourseError
-from coursekit.workspace import CONFIG
+from coursekit.workspace import CONFIG, gradebook_url
 
 
 @contextmanager
@@ -27,11 +27,6 @@ def scratch_course(root: Path) -> Iterator[Path]:
             settings.write(f"\nc.CourseDirectory.db_url = {gradebook_url(scratch)!r}\n")
         write_kernel_spec(scratch / "jupyter" / "kernels" / "python3")
         yield scratch
-
-
-def gradebook_url(course: Path) -> str:
-    """Return the address of a course's database."""
-    return f"sqlite:///{course / 'gradebook.db'}"
 
 
 def nbgrader(scratch: Path, *arguments: str) -> None:

@@ -1,13 +1,13 @@
-"""Finding a working copy of the course, and laying out a new one."""
+"""A working copy of the course: finding it, where it keeps things, and laying out a new one."""
 
-import os
 import shutil
 from pathlib import Path
 
 from coursekit.contents import BUNDLE, MATERIAL, PACKAGES, course_files
 from coursekit.errors import CourseError
+from coursekit.files import refuse_to_overwrite
 
-CONFIG = "nbgrader_config.py"
+CONFIG, GRADEBOOK = "nbgrader_config.py", "gradebook.db"
 COURSEKIT = Path(__file__).parent
 
 
@@ -24,13 +24,14 @@ def installed_material() -> Path:
     return COURSEKIT / BUNDLE if (COURSEKIT / BUNDLE).is_dir() else COURSEKIT.parent
 
 
-def refuse_to_overwrite(folder: Path, names: list[str]) -> None:
-    """Require that files of these names can be made in a folder without replacing anything."""
-    for target in (folder / name for name in names):
-        blockers = [path for path in target.parents if os.path.lexists(path) and not path.is_dir()]
-        if blockers or os.path.lexists(target):
-            taken = blockers[0] if blockers else target
-            raise CourseError(f"{taken} exists already, so nothing was written; choose a new name")
+def notebook_path(root: Path, folder: str, name: str) -> Path:
+    """Return where nbgrader keeps a homework's notebook within one of its folders."""
+    return root / folder / name / f"{name}.ipynb"
+
+
+def gradebook_url(course: Path) -> str:
+    """Return the address of a course's database."""
+    return f"sqlite:///{course / GRADEBOOK}"
 
 
 def lay_out(folder: Path) -> int:

@@ -1,7 +1,10 @@
 """`course grade`: mark a class's notebooks without trusting them.
 
-batch       reads the download, and alone writes the marks
-  sitting   takes one rebuilt notebook through its cells, under a `watchdog`
-    examiner    a trusted process, which runs the master's tests
-      student   a confined process, which runs the student's code and answers over the `wire`
+`batch` alone writes marks. It takes each student of a download through three steps:
+
+    submission   chooses their notebook, and rebuilds it on the `exam`'s frame as a *paper*
+    running      takes the paper through its cells, in two further processes:
+      examiner     a trusted one, which runs the master's tests
+      student      one in the `sandbox`, which runs the student's code and answers over the `wire`
+    output       keeps the notebook for Formgrader, and writes the sheet, feedback and report
 """

@@ -9,20 +9,20 @@ from hashlib import file_digest, sha256
 from pathlib import Path
 
 from coursekit.errors import CourseError
-from coursekit.grading.archive import Archive
-from coursekit.grading.cells import Ungradable
+from coursekit.gradebook.writing import GradebookWriter
 from coursekit.grading.exam import Exam
-from coursekit.grading.gradebook import Register
-from coursekit.grading.names import file_names, folder_name
-from coursekit.grading.outcome import encodable
-from coursekit.grading.paper import Paper, prepare
+from coursekit.grading.output.archive import Archive
+from coursekit.grading.output.names import file_names, folder_name
+from coursekit.grading.output.results import Results
 from coursekit.grading.rehearsal import model_paper, require_full_marks
-from coursekit.grading.results import Results
-from coursekit.grading.runners import Runner
-from coursekit.lms.intake import HandIn, read_download
-from coursekit.marks import grade_id, task_of
+from coursekit.grading.running.local import default_jobs, local_runner
+from coursekit.grading.running.pool import Runner
+from coursekit.grading.submission.cells import Ungradable
+from coursekit.grading.submission.paper import Paper, prepare
+from coursekit.lms.downloads.intake import HandIn, read_download
+from coursekit.roles import grade_id, task_of
+from coursekit.text import encodable
 
-OpenRunner = Callable[[int], AbstractContextManager[Runner]]  # given the number of papers
 Progress = Callable[[int, int], object]  # given the students done, and all
 
 
@@ -40,9 +40,10 @@ def grade_class(
     exam: Exam,
     submissions: Path,
     out: Path,
-    open_runner: OpenRunner,
     progress: Progress,
     *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     force: bool = False,
 ) -> Results:
     """Grade a download into `out` and the course at `root`, running only what has changed."""
@@ -63,23 +64,38 @@ def grade_class(
                 hand_in.notes.append(f"Formgrader cannot open this id; see autograded/{folder}.")
             entry = Entry(hand_in, Archive(root, folder, exam.name), _fingerprint(hand_in, exam))
             (kept if not force and entry.archive.holds(entry.fingerprint) else fresh).append(entry)
-        runner = stack.enter_context(open_runner(len(fresh))) if fresh else None
+        private = [path.resolve() for path in (root, submissions, out)]
+        running = _open_runner(exam, private, min(len(fresh), jobs or default_jobs()), scheduler)
+        runner = stack.enter_context(running) if fresh else None
         rehearsal = runner.submit(model_paper(exam)) if runner else None
-        register = stack.enter_context(closing(Register(root, exam.name)))
+        gradebook = stack.enter_context(closing(GradebookWriter(root, exam.name)))
         if rehearsal:
             require_full_marks(rehearsal.result())
         results.begin(names)
-        register.record_master(exam)
-        batch = Batch(exam, register, results, lambda: progress(len(results.rows), len(names)))
+        gradebook.record_master(exam.master, exam.blanks)
+        batch = Batch(exam, gradebook, results, lambda: progress(len(results.rows), len(names)))
         for entry in fresh:
-            register.void(entry.hand_in.student)
-        register.commit()
+            gradebook.void(entry.hand_in.student)
+        gradebook.commit()
         for entry in kept:
             batch.publish(entry, entry.archive.load())
         if runner:
             batch.run(fresh, runner)
-        results.finish(sorted(register.students() - names.keys()))
+        results.finish(sorted(gradebook.students() - names.keys()))
     return results
+
+
+def _open_runner(
+    exam: Exam, private: list[Path], jobs: int, scheduler: str | None
+) -> AbstractContextManager[Runner]:
+    """Run papers on a scheduler's workers, or else `jobs` at a time here."""
+    if not scheduler:
+        return local_runner(exam, private, jobs)
+    try:
+        from coursekit.grading.running.cluster import cluster_runner
+    except ModuleNotFoundError:
+        raise CourseError('--scheduler needs Dask: pip install "robustlib[cluster]"') from None
+    return cluster_runner(exam, private, scheduler)
 
 
 def _fingerprint(hand_in: HandIn, exam: Exam) -> str:
@@ -95,7 +111,7 @@ class Batch:
     """Writes each student's notebook, then their marks, then their page, so a kill loses none."""
 
     exam: Exam
-    register: Register
+    gradebook: GradebookWriter
     results: Results
     advance: Callable[[], object]
 
@@ -127,23 +143,23 @@ class Batch:
         """Give out the marks of a paper that is in the archive."""
         assert paper is not None
         student = entry.hand_in.student
-        self.register.save(student, paper.notebook)
-        self.register.enter(student, entry.archive.entries_set_aside())
-        self.register.commit()
+        self.gradebook.save(student, paper.notebook)
+        self.gradebook.enter(student, entry.archive.entries_set_aside())
+        self.gradebook.commit()
         entry.archive.set_aside.unlink(missing_ok=True)
-        self.results.add(paper, self.register.record(student), entry.hand_in.notes)
+        self.results.add(paper, self.gradebook.record(student), entry.hand_in.notes)
         self.advance()
 
     def _store(self, entry: Entry, paper: Paper) -> None:
         student = entry.hand_in.student
-        manual = self.register.manual_entries(student) or entry.archive.entries_set_aside()
+        manual = self.gradebook.manual_entries(student) or entry.archive.entries_set_aside()
         if marked := manual.get("grade"):
             before, now = _answers(entry.archive.load()), _answers(paper)
             tasks = {task for task in now if before.get(task) != now[task]}
             changed = [name for name in marked if task_of(name) in tasks]
             flags = {name: {"needs_manual_grade": True} for name in changed}
-            self.register.enter(student, {"grade": flags})
-            self.register.commit()
+            self.gradebook.enter(student, {"grade": flags})
+            self.gradebook.commit()
             paper.concerns += [
                 f"{name} has changed since it was marked by hand." for name in changed
             ]
@@ -157,9 +173,9 @@ class Batch:
         if not isinstance(error, Ungradable):
             error = Ungradable("grader failed", f"Grading stopped with {error!r:.300}.")
         student = entry.hand_in.student
-        entry.archive.withdraw(self.register.manual_entries(student))
-        self.register.remove(student)
-        self.register.commit()
+        entry.archive.withdraw(self.gradebook.manual_entries(student))
+        self.gradebook.remove(student)
+        self.gradebook.commit()
         self.results.add_ungradable(student, error, entry.hand_in.notes)
         self.advance()
 

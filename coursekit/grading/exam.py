@@ -14,12 +14,11 @@ from nbformat import NotebookNode
 from coursekit.contents import files_under
 from coursekit.errors import CourseError
 from coursekit.grading.settings import Settings
-from coursekit.handout.library import write_library
-from coursekit.homework.build import notebook_path
+from coursekit.handout.week import Week
 from coursekit.homework.notebook import master_notebook
 from coursekit.homework.source import find_homework
-from coursekit.marks import grade_id, role
-from coursekit.workspace import COURSEKIT
+from coursekit.roles import grade_id, is_answer, role
+from coursekit.workspace import COURSEKIT, notebook_path
 
 # All of coursekit that a student's process can read.
 STUDENTS_PART = (
@@ -70,7 +69,7 @@ def load_exam(root: Path, homework: str, settings: Settings) -> Exam:
     if is_newer and _tests(master_notebook(source)) != _tests(master):
         raise CourseError(f"the tests in {source.name} have changed since it was built; {rebuild}")
     exam = Exam(source.stem, master, release, _packages(root, source.stem), settings)
-    answers = [grade_id(cell) for cell in master.cells if role(cell) in ("task", "written")]
+    answers = [grade_id(cell) for cell in master.cells if is_answer(cell)]
     for name in set(answers) - exam.blanks.keys():
         raise CourseError(f"the students' notebook has no cell {name}; {rebuild}")
     return exam
@@ -83,7 +82,7 @@ def _tests(master: NotebookNode) -> list[tuple[str, object]]:
 
 def _packages(root: Path, homework: str) -> dict[str, bytes]:
     with TemporaryDirectory() as name:
-        write_library(root, homework, Path(name))
+        Week(root, homework).write_library(Path(name))
         library = {file.relative_to(name): file.read_bytes() for file in files_under(Path(name))}
     ours = [file for part in STUDENTS_PART for file in files_under(COURSEKIT / part)]
     files = library | {file.relative_to(COURSEKIT.parent): file.read_bytes() for file in ours}

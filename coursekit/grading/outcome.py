@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from coursekit.bitmaps import BASE64, BITMAPS
+from coursekit.text import encodable
 
 MOST_TEXT, MOST_PIECES, MOST_MESSAGE = 11_000, 101, 2000
 
@@ -16,11 +17,6 @@ class Outcome:
     error: tuple[str, str] | None = None
     is_rescued: bool = False  # its definitions were run in spite of the error
     is_fatal: bool = False  # the student's process is gone, or must go
-
-
-def encodable(text: str) -> str:
-    """Replace the halves of characters, which JSON can hold and UTF-8 cannot."""
-    return text.encode(errors="replace").decode()
 
 
 def checked_outcome(pieces: Any, error: Any, is_rescued: Any = False) -> Outcome:

@@ -7,8 +7,8 @@ from nbformat import NotebookNode
 from coursekit.errors import CourseError
 from coursekit.feedback import error_message
 from coursekit.grading.exam import Exam
-from coursekit.grading.paper import Paper
-from coursekit.marks import grade_id, role
+from coursekit.grading.submission.paper import Paper
+from coursekit.roles import grade_id, role
 
 
 def model_paper(exam: Exam) -> Paper:

@@ -7,7 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from coursekit.errors import CourseError
-from coursekit.marks import grade_id
+from coursekit.roles import grade_id
 
 
 @dataclass(frozen=True)

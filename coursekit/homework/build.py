@@ -6,15 +6,12 @@ import nbformat
 
 from coursekit.contents import files_under
 from coursekit.errors import CourseError
+from coursekit.files import DRAFT, write_whole
 from coursekit.homework.notebook import master_notebook
 from coursekit.stock import nbgrader, scratch_course
+from coursekit.workspace import notebook_path
 
-NEVER_RELEASED = (".ipynb_checkpoints", "__pycache__", ".DS_Store")
-
-
-def notebook_path(root: Path, folder: str, name: str) -> Path:
-    """Return where nbgrader keeps a homework's notebook within one of its folders."""
-    return root / folder / name / f"{name}.ipynb"
+NEVER_RELEASED = (".ipynb_checkpoints", "__pycache__", ".DS_Store", f"*{DRAFT}")
 
 
 def build_homework(source: Path) -> Path:
@@ -27,8 +24,8 @@ def build_homework(source: Path) -> Path:
                 f"{stray.relative_to(root)} would reach students as it is; move it elsewhere"
             )
     [(text, stripped)] = notebook_texts([source])
-    write_file(master, text)
-    write_file(release, stripped)
+    write_whole(master, text)
+    write_whole(release, stripped)
     return release
 
 
@@ -37,17 +34,9 @@ def notebook_texts(sources: list[Path]) -> list[tuple[str, str]]:
     masters = {source.stem: nbformat.writes(master_notebook(source)) + "\n" for source in sources}
     with scratch_course(sources[0].parent.parent) as scratch:
         for name, text in masters.items():
-            write_file(notebook_path(scratch, "solutions", name), text)
+            write_whole(notebook_path(scratch, "solutions", name), text)
         nbgrader(scratch, "generate_assignment", "hw*")
         return [
             (text, notebook_path(scratch, "assignments", name).read_text(encoding="utf-8"))
             for name, text in masters.items()
         ]
-
-
-def write_file(path: Path, text: str) -> None:
-    """Write a file whole or not at all, with the same bytes on every system."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.parent.with_name(f".{path.name}.draft")  # outside the folder that is handed out
-    draft.write_text(text, encoding="utf-8", newline="\n")
-    draft.replace(path)

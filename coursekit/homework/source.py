@@ -9,6 +9,7 @@ from typing import Any
 import jupytext
 
 from coursekit.errors import CourseError
+from coursekit.units import is_called
 
 # For each role: the kind of cell, the options that it needs, and those that it may have.
 ROLES: dict[str, tuple[str, set[str], set[str]]] = {
@@ -35,6 +36,11 @@ class Cell:
     points: int = 0
     open_book: bool = False
 
+    @property
+    def is_withheld(self) -> bool:
+        """Whether this is a task that students must write unaided."""
+        return self.role == "task" and not self.open_book
+
     def error(self, problem: str) -> CourseError:
         """Return an error that names this cell's file, line and number."""
         return CourseError(f"{self.place}: {problem}")
@@ -55,7 +61,7 @@ def homework_sources(root: Path) -> list[Path]:
 def find_homework(root: Path, name: str) -> Path:
     """Return the source of the homework with this number or whole name."""
     sources = homework_sources(root)
-    found = [source for source in sources if name in (source.stem, source.stem.partition("_")[0])]
+    found = [source for source in sources if is_called(source, name)]
     if len(found) != 1:
         choices = ", ".join(source.stem for source in found or sources)
         raise CourseError(f"{name!r} does not name one homework; choose from {choices}")

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from coursekit.errors import CourseError
 from coursekit.homework.notebook import master_notebook
-from coursekit.marks import grade_id, role
+from coursekit.roles import grade_id, role
+from coursekit.text import last_line
 
 # The last line of its stderr names the first cell that fails, and says why.
 RUN_CELLS = """
@@ -35,5 +36,5 @@ def require_solvable(source: Path) -> None:
         errors="replace",
     )
     if run.returncode:
-        cause = run.stderr.strip().rpartition("\n")[2] or "a test, by ending Python"
+        cause = last_line(run.stderr) or "a test, by ending Python"
         raise CourseError(f"solutions/{source.name}: the model solution fails {cause}")

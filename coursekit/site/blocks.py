@@ -16,7 +16,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
 from coursekit.site.excerpts import definitions_in, listing, with_short_docstrings
-from coursekit.site.material import is_hidden
+from coursekit.site.lectures import is_hidden
 
 
 class Kind(StrEnum):

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 from coursekit.site.assets import copy_borrowed
 from coursekit.site.decks import write_decks
-from coursekit.site.material import taught_lectures
+from coursekit.site.lectures import taught_lectures
 from coursekit.site.pages import write_pages
 from coursekit.site.publishing import publish, refuse_to_lose
 

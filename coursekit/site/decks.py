@@ -10,7 +10,7 @@ from pathlib import Path
 
 from coursekit.site.assets import TEMPLATES
 from coursekit.site.blocks import MARKDOWN, Block, Kind, blocks_of
-from coursekit.site.material import Lecture
+from coursekit.site.lectures import Lecture
 
 FEW_WORDS = 40  # so many fit above a picture, and paragraphs within so many share a slide
 

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 
 from coursekit.errors import CourseError
 from coursekit.site.assets import TEMPLATES
-from coursekit.site.material import Lecture, is_hidden
+from coursekit.site.lectures import Lecture, is_hidden
 
 
 def write_pages(root: Path, lectures: list[Lecture], scratch: Path, site: Path) -> None:

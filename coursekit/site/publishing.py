@@ -7,7 +7,7 @@ from pathlib import Path
 
 from coursekit.contents import files_under
 from coursekit.errors import CourseError
-from coursekit.workspace import refuse_to_overwrite
+from coursekit.files import refuse_to_overwrite
 
 RECORD = ".course-site"
 

@@ -30,7 +30,7 @@ MARKUP = re.compile(r"`[^`]*`|([|*\\]|_\b)")
 
 
 def setup(app: Sphinx) -> None:
-    """Register the extension."""
+    """GradebookWriter the extension."""
     app.setup_extension("sphinx.ext.napoleon")
     app.connect("builder-inited", write_reference)
     app.connect("autodoc-process-docstring", keep_as_text, priority=100)  # before napoleon

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from coursekit.cli import select
+from coursekit.commands.build import select
 
 ROOT = Path(__file__).parents[2]
 

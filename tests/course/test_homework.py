@@ -12,10 +12,10 @@ from nbgrader import utils
 
 import robustlib as rl
 from coursekit.homework.answers import sample_answers
-from coursekit.homework.build import notebook_path
 from coursekit.homework.notebook import master_notebook
 from coursekit.homework.source import homework_sources, read_cells
-from coursekit.marks import grade_id
+from coursekit.roles import grade_id
+from coursekit.workspace import notebook_path
 
 ROOT = Path(__file__).parents[2]
 SOURCES = homework_sources(ROOT)

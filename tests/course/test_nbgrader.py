@@ -8,11 +8,10 @@ import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
+from coursekit.files import write_whole
 from coursekit.homework.answers import fill_in, sample_answers
-from coursekit.homework.build import notebook_path, write_file
 from coursekit.homework.source import read_cells
-from coursekit.stock import gradebook_url
-from coursekit.workspace import lay_out
+from coursekit.workspace import gradebook_url, lay_out, notebook_path
 
 NAME = "hw06_ransac"
 SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=alert(1)>"
@@ -46,7 +45,7 @@ def graded(tmp_path_factory, python):
     answers["adaptive_consensus"] = f"def adaptive_consensus(*_): raise KeyError({SCRIPT!r})"
     answers["formula_promise"] = answers["mirror_derivation"] = SCRIPT
     notebook = fill_in(nbformat.read(notebook_path(course, "assignments", NAME), 4), answers)
-    write_file(notebook_path(course / "submitted", "awkward", NAME), nbformat.writes(notebook))
+    write_whole(notebook_path(course / "submitted", "awkward", NAME), nbformat.writes(notebook))
     python(course, "-m", "nbgrader", "autograde", NAME)
 
     with Gradebook(gradebook_url(course)) as gradebook:

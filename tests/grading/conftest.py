@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from coursekit.errors import CourseError
-from coursekit.grading.installation import require_confinement
+from coursekit.grading.sandbox import require_confinement
 from coursekit.homework.build import build_homework
 from coursekit.workspace import CONFIG
 

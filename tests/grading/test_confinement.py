@@ -14,12 +14,13 @@ import pytest
 from nbformat import NotebookNode, v4
 
 from coursekit.errors import CourseError
-from coursekit.grading import folders, installation
+from coursekit.grading import sandbox
 from coursekit.grading.exam import load_exam
-from coursekit.grading.hall import Hall
-from coursekit.grading.paper import Paper
+from coursekit.grading.running import work_folder
+from coursekit.grading.running.pool import Pool
 from coursekit.grading.settings import Settings
 from coursekit.grading.student import landlock
+from coursekit.grading.submission.paper import Paper
 
 from .small import NAME, is_running, wait_until
 
@@ -52,10 +53,10 @@ ATTEMPTS = {
 }
 
 
-def run(hall, *sources):
+def run(pool, *sources):
     """Return what each cell prints, or the name of its error."""
     cells = [v4.new_code_cell(f"import os, socket\n{source}") for source in sources]
-    hall.sit(Paper(NotebookNode(cells=cells)))
+    pool.run(Paper(NotebookNode(cells=cells)))
     last = [cell.outputs[-1] if cell.outputs else {} for cell in cells]
     return [output.get("ename", output.get("text", "")).strip() for output in last]
 
@@ -71,17 +72,17 @@ def exam(course):
 
 
 @pytest.fixture(scope="module")
-def hall(course, exam):
-    with pytest.MonkeyPatch.context() as patch, closing(Hall(exam, [course])) as hall:
+def pool(course, exam):
+    with pytest.MonkeyPatch.context() as patch, closing(Pool(exam, [course])) as pool:
         patch.setenv("LMS_TOKEN", "made-up")
-        hall.add_desk()
-        yield hall
+        pool.add_examiner()
+        yield pool
 
 
 @pytest.fixture(scope="module")
-def open_hall(exam):
-    with closing(Hall(replace(exam, settings=Settings(confined=False)), [])) as hall:
-        yield hall
+def open_pool(exam):
+    with closing(Pool(replace(exam, settings=Settings(confined=False)), [])) as pool:
+        yield pool
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +91,10 @@ def targets(course):
         folder = stack.enter_context(TemporaryDirectory())  # short enough for a socket's name
         Path(folder, "file").write_text("secret")
         found = {"folder": folder, "file": f"{folder}/file", "course": str(course)}
-        found |= {"master": f"{course}/solutions/{NAME}/{NAME}.ipynb", "grader": folders.__file__}
+        found |= {
+            "master": f"{course}/solutions/{NAME}/{NAME}.ipynb",
+            "grader": work_folder.__file__,
+        }
         for name, family, kind, address in (
             ("tcp", socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", 0)),
             ("udp", socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", 0)),
@@ -109,42 +113,42 @@ def targets(course):
 
 
 @pytest.mark.parametrize("attempt", ATTEMPTS)
-def test_what_works_in_the_open_fails_in_confinement(hall, open_hall, targets, attempt):
+def test_what_works_in_the_open_fails_in_confinement(pool, open_pool, targets, attempt):
     source = ATTEMPTS[attempt].format(**targets) + "\nprint('done')"
-    assert run(hall, source)[0] in ("PermissionError", "OSError")
-    assert run(open_hall, source) == ["done"]
+    assert run(pool, source)[0] in ("PermissionError", "OSError")
+    assert run(open_pool, source) == ["done"]
 
 
-def test_another_files_mode_and_date_stay(hall, targets):
+def test_another_files_mode_and_date_stay(pool, targets):
     before = Path(targets["file"]).stat()
-    run(hall, f"os.chmod({targets['file']!r}, 0); os.utime({targets['file']!r}, (0, 0))")
+    run(pool, f"os.chmod({targets['file']!r}, 0); os.utime({targets['file']!r}, (0, 0))")
     assert Path(targets["file"]).stat() == before
 
 
-def test_ordinary_work_is_possible(hall):
+def test_ordinary_work_is_possible(pool):
     work = [
         "import shutil, tempfile; shutil.copy2(tempfile.mkstemp()[1], 'copy')",
         "import asyncio; asyncio.run(asyncio.sleep(0))",
         "import cv2, skimage.data, sqlite3; skimage.data.coins()",
         "import robustlib as rl; rl.datasets.photograph('butterfly.jpg')",
     ]
-    assert run(hall, *(f"{source}\nprint('done')" for source in work)) == ["done"] * len(work)
+    assert run(pool, *(f"{source}\nprint('done')" for source in work)) == ["done"] * len(work)
 
 
-def test_no_secret_of_the_environment_arrives(hall):
+def test_no_secret_of_the_environment_arrives(pool):
     seen = "print('LMS_TOKEN' in str(os.environ) + open('/proc/self/environ').read())"
-    assert run(hall, seen) == ["False"]
+    assert run(pool, seen) == ["False"]
 
 
-def test_the_library_is_the_weeks_own(hall):
+def test_the_library_is_the_weeks_own(pool):
     calls = [
         f"import robustlib as rl; print(rl.{c})"
         for c in ("exact_trials(9, 9, 2, 0.9)", "required_trials(1, 2, 0.9)")
     ]
-    assert run(hall, *calls) == ["RuntimeError", "1"]
+    assert run(pool, *calls) == ["RuntimeError", "1"]
 
 
-def test_hidden_tests_and_earlier_students_are_not_in_its_memory_or_files(hall, exam):
+def test_hidden_tests_and_earlier_students_are_not_in_its_memory_or_files(pool, exam):
     search = """
 import re
 found = set()
@@ -156,7 +160,7 @@ with open('/proc/self/mem', 'rb', 0) as memory:
             content = memory.read(end - start)
             found.update(re.findall(rb'_(test|solution|own|earlier)_secret', content))
 print(found, [name for name in os.listdir() if name[0] != '.'])"""
-    run(hall, "my_earlier_secret = open('left', 'w').write('x')")
+    run(pool, "my_earlier_secret = open('left', 'w').write('x')")
     marking = [
         cell
         for cell in exam.master.cells
@@ -164,50 +168,50 @@ print(found, [name for name in os.listdir() if name[0] != '.'])"""
     ]
     answer = v4.new_code_cell("my_own_secret = middle = __import__('numpy').median")
     cells = [answer, *map(NotebookNode, marking), v4.new_code_cell(f"import os{search}")]
-    hall.sit(Paper(NotebookNode(cells=cells)))
+    pool.run(Paper(NotebookNode(cells=cells)))
     assert "Passed" in cells[-2].outputs[0].text
     assert cells[-1].outputs[0].text.strip() == "{b'own'} []"
 
 
-def test_each_student_gets_other_random_numbers(hall):
+def test_each_student_gets_other_random_numbers(pool):
     draw = "import numpy, random; print(numpy.random.rand()); print(random.random())"
-    first, second = (run(hall, draw)[0].split() for _ in range(2))
+    first, second = (run(pool, draw)[0].split() for _ in range(2))
     assert not set(first) & set(second)
 
 
-def test_nothing_is_left_running(hall, open_hall):
-    (student,) = run(hall, "print(os.getpid())")
+def test_nothing_is_left_running(pool, open_pool):
+    (student,) = run(pool, "print(os.getpid())")
     assert not psutil.pid_exists(int(student))
-    (child,) = run(open_hall, "import subprocess; print(subprocess.Popen(['sleep', '999']).pid)")
+    (child,) = run(open_pool, "import subprocess; print(subprocess.Popen(['sleep', '999']).pid)")
     wait_until(lambda: not is_running(int(child)))
 
 
-def test_a_kernel_is_compiled_once_and_no_student_can_alter_it(hall):
+def test_a_kernel_is_compiled_once_and_no_student_can_alter_it(pool):
     use = """
 import robustlib as rl
 rl.ransac(rl.Line, [[k, 2.0] for k in range(20)], threshold=0.5, rng=0)
 from coursekit.grading.student.kernels import compiled_here
 print(len(compiled_here()) > 0)"""
     spoil = "import glob\nfor file in glob.glob('.numba/*/*'): open(file, 'w').write('spoilt')"
-    assert run(hall, use, spoil) == ["True", ""]
-    assert run(hall, use, spoil) == run(hall, use, spoil) == ["False", ""]
+    assert run(pool, use, spoil) == ["True", ""]
+    assert run(pool, use, spoil) == run(pool, use, spoil) == ["False", ""]
 
 
 def test_it_refuses_where_it_cannot_confine(exam, monkeypatch):
     monkeypatch.setattr(landlock, "CREATE_RULESET", 100_000)  # a call that no kernel has
     with pytest.raises(CourseError, match=r"Landlock.*WSL 2.*--no-sandbox"):
-        Hall(exam, [])
+        Pool(exam, [])
     monkeypatch.setattr(sys, "platform", "darwin")
     with pytest.raises(CourseError, match=r"not Linux.*macOS"):
-        Hall(exam, [])
+        Pool(exam, [])
 
 
 def test_a_rule_that_fails_runs_no_code(exam, tmp_path):
     (tmp_path / "file").touch()
-    with closing(Hall(exam, [])) as hall:
-        hall.settings |= {"readable": [f"{tmp_path}/file/below"], "preload": []}
+    with closing(Pool(exam, [])) as pool:
+        pool.settings |= {"readable": [f"{tmp_path}/file/below"], "preload": []}
         with pytest.raises(CourseError, match="cannot be confined"):
-            run(hall, f"open('{tmp_path}/ran', 'w')")
+            run(pool, f"open('{tmp_path}/ran', 'w')")
     assert not (tmp_path / "ran").exists()
 
 
@@ -219,7 +223,7 @@ def test_an_installed_copy_of_the_course_is_closed(tmp_path, monkeypatch):
     (packages / "shortcut").symlink_to(packages / "robustlib")
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
     monkeypatch.setattr(sys, "path", [*sys.path, str(packages)])
-    readable = map(Path, installation.readable_paths([packages / "marks"]))
+    readable = map(Path, sandbox.readable_paths([packages / "marks"]))
     near = {p for p in readable if p.is_relative_to(tmp_path) or tmp_path.is_relative_to(p)}
     assert near == {packages / "numpy", packages / "numpy-2.dist-info"}
 
@@ -230,6 +234,6 @@ def test_a_folder_too_deep_for_a_path_is_overfull_and_can_be_emptied(tmp_path, m
         Path("deeper").mkdir()
         os.chdir("deeper")
     os.chdir(tmp_path)
-    assert folders.is_overfull(tmp_path)
-    folders.empty(tmp_path)
+    assert work_folder.is_overfull(tmp_path)
+    work_folder.empty(tmp_path)
     assert not list(tmp_path.iterdir())

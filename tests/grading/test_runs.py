@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 from functools import partial
+from unittest.mock import patch
 
 import psutil
 import pytest
@@ -15,16 +16,15 @@ from nbformat import NotebookNode, from_dict, v4
 from nbgrader.api import Gradebook
 
 from coursekit.errors import CourseError
+from coursekit.gradebook.writing import GradebookWriter
 from coursekit.grading.batch import grade_class
 from coursekit.grading.exam import load_exam
-from coursekit.grading.gradebook import Register
-from coursekit.grading.hall import Hall
-from coursekit.grading.names import file_names
-from coursekit.grading.paper import Paper, prepare
-from coursekit.grading.runners import local_runner
+from coursekit.grading.output.names import file_names
+from coursekit.grading.running.pool import Pool
 from coursekit.grading.settings import Settings
-from coursekit.homework.build import notebook_path
-from coursekit.stock import gradebook_url, nbgrader, scratch_course
+from coursekit.grading.submission.paper import Paper, prepare
+from coursekit.stock import nbgrader, scratch_course
+from coursekit.workspace import gradebook_url, notebook_path
 
 from .small import (
     NAME,
@@ -63,14 +63,10 @@ def cell_marks(course):
 
 def regrade(course):
     """Grade in this process, and return the results and how many papers had to be run."""
-    exam, papers = load_exam(course, NAME, Settings()), [0]
-
-    def open_runner(count):
-        papers.append(count)
-        return local_runner(exam, [course], 1)
-
-    places = course / "download", course / "out"
-    return grade_class(course, exam, *places, open_runner, lambda *_: None), papers[-1]
+    exam, places = load_exam(course, NAME, Settings()), (course / "download", course / "out")
+    with patch.object(Pool, "run", autospec=True, side_effect=Pool.run) as run:
+        results = grade_class(course, exam, *places, lambda *_: None, jobs=1)
+    return results, max(run.call_count - 1, 0)  # the first is the model solution
 
 
 def mark_by_hand(course, student):
@@ -187,14 +183,15 @@ def test_a_killed_run_leaves_nothing_stale_or_running_and_resumes(course):
 
 def test_a_students_share_of_the_gradebook_does_not_grow_with_the_class(course):
     notebook, work = from_dict(autograded(course, "ann")), []
-    with closing(Register(course, NAME)) as register:
-        register.record_master(load_exam(course, NAME, Settings()))
-        database = register.gradebook.db.connection().connection.driver_connection
+    with closing(GradebookWriter(course, NAME)) as gradebook:
+        exam = load_exam(course, NAME, Settings())
+        gradebook.record_master(exam.master, exam.blanks)
+        database = gradebook.book.db.connection().connection.driver_connection
         for student in map(str, range(100)):
             database.set_progress_handler(partial((steps := []).append, 1), 1)
-            register.save(student, notebook)
-            register.manual_entries(student)
-            register.record(student)
+            gradebook.save(student, notebook)
+            gradebook.manual_entries(student)
+            gradebook.record(student)
             work.append(len(steps))
     assert 0 < work[-1] < 1.1 * work[1]
 
@@ -209,10 +206,10 @@ def test_waiting_for_a_busy_processor_is_not_charged(course):
     exam = load_exam(course, NAME, Settings(time_limit=0.6))
     work = "import time\nend = time.process_time() + 0.3\nwhile time.process_time() < end: pass"
     cell = v4.new_code_cell(f"import time\nstart = time.time()\n{work}\nprint(time.time() - start)")
-    with closing(Hall(exam, [])) as hall:
-        hall.sit(Paper(NotebookNode(cells=[v4.new_code_cell("")])))
-        with sharing_one_core(psutil.Process(hall.desks[0].process.pid).children(), rivals=4):
-            hall.sit(Paper(NotebookNode(cells=[cell])))
+    with closing(Pool(exam, [])) as pool:
+        pool.run(Paper(NotebookNode(cells=[v4.new_code_cell("")])))
+        with sharing_one_core(psutil.Process(pool.examiners[0].process.pid).children(), rivals=4):
+            pool.run(Paper(NotebookNode(cells=[cell])))
     assert float(cell.outputs[0].text) > 0.6
 
 
@@ -234,8 +231,8 @@ def test_without_fork_or_confinement_the_marks_are_the_same(course):
     exam = load_exam(course, NAME, Settings(confined=False, forks=False))
     crash = "def best_draw(*_):\n    __import__('os')._exit(0)"
     hand_in(course / "download", "ann", solved(course, best_draw=crash))
-    with closing(Hall(exam, [])) as hall:
-        paper = hall.sit(prepare(list((course / "download" / "ann").iterdir()), exam))
+    with closing(Pool(exam, [])) as pool:
+        paper = pool.run(prepare(list((course / "download" / "ann").iterdir()), exam))
     text = json.dumps(paper.notebook)
     assert (text.count("Passed: "), text.count('"ename": "Crash"'), text.count("image/png")) == (
         4,

@@ -10,8 +10,8 @@ import pytest
 from nbconvert.filters import markdown2html
 from nbgrader.api import Gradebook
 
-from coursekit.grading.installation import package_folders
-from coursekit.stock import gradebook_url
+from coursekit.grading.sandbox import package_folders
+from coursekit.workspace import gradebook_url
 
 from .small import (
     FULL,
@@ -141,7 +141,7 @@ EDITS = {}
 
 
 def edit(repair):
-    """Register a change to a solved notebook, and words of the repair that it calls for."""
+    """GradebookWriter a change to a solved notebook, and words of the repair that it calls for."""
     return lambda change: EDITS.setdefault(change.__name__, (change, repair))
 
 

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursekit.errors import CourseError
-from coursekit.handout.library import Week, write_library
-from coursekit.handout.units import is_homework, listed_units
+from coursekit.handout.week import Week
 from coursekit.homework.source import homework_sources
 from coursekit.lectures import lecture_sources
+from coursekit.units import is_homework, listed_units
 from tests.course.test_build import edit
 from tests.course.test_homework import ROOT
 
@@ -79,7 +79,7 @@ def stripped(root, homework):
 
 
 def test_tasks_and_their_own_helpers_lose_their_bodies(tmp_path, snapshot):
-    write_library(small_course(tmp_path), "hw01", tmp_path / "out")
+    Week(small_course(tmp_path), "hw01").write_library(tmp_path / "out")
     text = (tmp_path / "out/robustlib/sums.py").read_text()
     assert [number for number in range(1001, 1007) if str(number) in text] == [1001, 1006]
     assert "telling" not in text and not list(tmp_path.glob("out/**/*.pyc"))

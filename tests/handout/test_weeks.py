@@ -13,12 +13,12 @@ from zipfile import ZipFile
 import nbformat
 import pytest
 
-from coursekit.handout.library import Week
-from coursekit.handout.units import is_homework, listed_units, source_of
+from coursekit.handout.week import Week
 from coursekit.homework.answers import fill_in, sample_answers
-from coursekit.homework.build import notebook_path
 from coursekit.lectures import lecture_sources
-from coursekit.marks import grade_id
+from coursekit.roles import grade_id
+from coursekit.units import is_homework, listed_units, source_of
+from coursekit.workspace import notebook_path
 from tests.course.test_homework import ROOT, SOURCES, lines_of, master, secret_lines
 
 UNITS = listed_units(ROOT)

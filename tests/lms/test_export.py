@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from nbgrader.api import Gradebook
 
 from coursekit.errors import CourseError
-from coursekit.lms.filling import fill
-from coursekit.lms.gradebook import Total, read_totals
-from coursekit.lms.layouts import read_layout
-from coursekit.lms.matching import choose_column
-from coursekit.lms.sheet import Sheet
-from coursekit.stock import gradebook_url
+from coursekit.gradebook.totals import Total, read_totals
+from coursekit.lms.sheets.filling import fill
+from coursekit.lms.sheets.layouts import read_layout
+from coursekit.lms.sheets.matching import choose_column
+from coursekit.lms.sheets.sheet import Sheet
+from coursekit.workspace import gradebook_url
 
 HOMEWORK = "hw06_ransac"
 SHEETS = {path.stem: path for path in Path(__file__).with_name("sheets").glob("*.csv")}

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursekit.errors import CourseError
-from coursekit.lms import intake
-from coursekit.lms.entries import Limit
-from coursekit.lms.intake import read_download
+from coursekit.lms.downloads import intake
+from coursekit.lms.downloads.entries import Limit
+from coursekit.lms.downloads.intake import read_download
 
 FIRST, LAST = "attempt_2025-03-01-09-00-00", "attempt_2025-03-02-08-00-00"
 DOWNLOADS = {

@@ -9,13 +9,13 @@ import pytest
 from bs4 import BeautifulSoup
 
 import robustlib
+from coursekit.commands.site import site as site_command
 from coursekit.errors import CourseError
 from coursekit.homework.source import homework_sources, read_cells
 from coursekit.homework.tasks import task_code
 from coursekit.lectures import notebook_path
 from coursekit.site.build import build_site
-from coursekit.site.command import site as site_command
-from coursekit.site.material import LINK, relink, taught_lectures
+from coursekit.site.lectures import LINK, relink, taught_lectures
 
 
 @cache

@@ -14,7 +14,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from coursekit.bitmaps import BITMAPS, EMBEDDED_BITMAP
+from coursekit.bitmaps import bitmaps_in
 
 MOST_TEXT, MOST_OUTPUTS = 10_000, 50  # characters and pieces of output, for one cell
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
@@ -42,8 +42,7 @@ class Outputs(io.TextIOBase):
 
     def show(self, forms: dict[str, Any]) -> None:
         """Keep a displayed value's pictures, or else its plain text."""
-        pictures = [(kind, forms[kind]) for kind in BITMAPS if kind in forms][:1]
-        pictures = pictures or EMBEDDED_BITMAP.findall(str(forms.get("text/html", "")))
+        pictures = bitmaps_in(forms)
         for kind, data in pictures[: max(MOST_OUTPUTS - len(self.pieces), 0)]:
             encoded = base64.b64encode(data).decode() if isinstance(data, bytes) else data
             self.pieces.append([kind, re.sub(r"\s", "", encoded)])

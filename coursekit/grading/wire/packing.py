@@ -11,7 +11,7 @@ import numpy as np
 from coursekit.grading.wire.ledger import OPERATIONS, Ledger
 
 PLAIN_KINDS = "biufcSU"  # of NumPy's types, those that hold no pointers
-MUTABLE = (list, dict, set)
+MUTABLE: dict[str, type] = {"list": list, "dict": dict, "set": set}
 
 
 def is_library(kind: type) -> bool:
@@ -41,10 +41,10 @@ class Packer:
             return ["record", kind.__name__, fields, items] if fields else ["tuple", items]
         if isinstance(value, np.ndarray):
             return self._array(value)
-        if isinstance(value, MUTABLE):
-            self._share(value)
-            tag = next(base.__name__ for base in MUTABLE if isinstance(value, base))
-            return [tag, self.contents(value)]
+        for tag, base in MUTABLE.items():
+            if isinstance(value, base):
+                self._share(value)
+                return [tag, self.contents(value)]
         if kind is np.random.Generator and type(value.bit_generator) is np.random.PCG64:
             return self._generator(value)
         return self._immutable(value)

@@ -12,9 +12,7 @@ from typing import Any
 import numpy as np
 
 from coursekit.grading.wire.ledger import Ledger
-from coursekit.grading.wire.packing import PLAIN_KINDS, is_library
-
-MUTABLE: dict[str, type] = {"list": list, "dict": dict, "set": set}
+from coursekit.grading.wire.packing import MUTABLE, PLAIN_KINDS, is_library
 
 
 class Unpacker:

@@ -1,0 +1,20 @@
+"""The commands, in the order in which `course --help` lists them."""
+
+import typer
+
+from coursekit.commands.build import build
+from coursekit.commands.demo import demo
+from coursekit.commands.export import export
+from coursekit.commands.grade import grade
+from coursekit.commands.handout import handout
+from coursekit.commands.init import init
+from coursekit.commands.site import site
+
+app = typer.Typer(
+    help="Set up, build and grade the course on fitting models to data with outliers.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+)
+for command in init, build, handout, grade, export, site, demo:
+    app.command()(command)

@@ -1,0 +1,25 @@
+"""`course site`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from coursekit.commands.terminal import console, say
+from coursekit.workspace import find_root
+
+
+def site(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put the site.")],
+) -> None:
+    """Build a site that works offline: the lectures in units.txt, their slides, and the API.
+
+    It shows the notebooks as they are stored, and runs none. DIR may hold an earlier site, which
+    is replaced; no other file is.
+    """
+    from coursekit.site.build import build_site
+
+    root = find_root(Path.cwd())
+    with console.status("Building the site"):
+        build_site(root, out)
+    say(f"Open {out / 'index.html'} in a browser.")

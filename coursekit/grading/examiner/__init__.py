@@ -1,0 +1,1 @@
+"""All that runs in the trusted process, which holds the master's tests."""

@@ -1,0 +1,1 @@
+"""The files that grading writes: `archive` for Formgrader, and `results` for the instructor."""

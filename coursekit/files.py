@@ -1,4 +1,4 @@
-"""Writing files so that nothing is lost, whether by a kill or by a name that is taken."""
+"""Reading files that people edit, and writing files so that nothing is lost."""
 
 import os
 from pathlib import Path
@@ -6,6 +6,14 @@ from pathlib import Path
 from coursekit.errors import CourseError
 
 DRAFT = ".draft"
+
+
+def read_text(path: Path) -> str:
+    """Read UTF-8, with or without the byte-order mark that some editors add."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise CourseError(f"{path} is not UTF-8; save it in that encoding") from None
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

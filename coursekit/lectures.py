@@ -11,7 +11,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
-from coursekit.files import write_whole
+from coursekit.files import read_text, write_whole
 
 CELL_SECONDS = 300
 METADATA = {
@@ -51,7 +51,7 @@ def notebook_path(source: Path) -> Path:
 
 def read_lecture(source: Path) -> NotebookNode:
     """Return the notebook of a source, not yet executed, with cell ids that never vary."""
-    notebook: NotebookNode = jupytext.read(source, fmt="py:percent")
+    notebook: NotebookNode = jupytext.reads(read_text(source), fmt="py:percent")
     notebook.metadata = nbformat.from_dict(METADATA)
     for number, cell in enumerate(notebook.cells, start=1):
         cell.id = f"cell-{number}"

@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from coursekit.errors import CourseError
+from coursekit.files import read_text, write_whole
 
 UNITS = "units.txt"
 UNIT_LINE = re.compile(r"(?m)^[# ]*(?P<unit>(?P<number>(hw)?\d\d)_\w+)")
@@ -30,14 +31,14 @@ def choose_track(root: Path, track: Track) -> None:
     """Comment out the units that a track skips, and only those."""
     text = UNIT_LINE.sub(
         lambda line: "# " * (line["number"] in SKIPPED[track]) + line["unit"],
-        (root / UNITS).read_text(encoding="utf-8-sig"),
+        read_text(root / UNITS),
     )
-    (root / UNITS).write_text(text, encoding="utf-8")
+    write_whole(root / UNITS, text)
 
 
 def listed_units(root: Path) -> list[str]:
     """Return the names of the lectures and homework that are taught, in order."""
-    lines = (root / UNITS).read_text(encoding="utf-8-sig").splitlines()
+    lines = read_text(root / UNITS).splitlines()
     units = [name for line in lines if (name := line.partition("#")[0].strip())]
     for name in units:
         if units.count(name) > 1:

@@ -83,4 +83,4 @@ def test_a_students_process_is_given_all_that_it_imports():
 
 
 def is_given(path):
-    return any(path.is_relative_to(ROOT / "coursekit" / part) for part in STUDENTS_PART)
+    return any(path.is_relative_to(ROOT / part) for part in STUDENTS_PART)

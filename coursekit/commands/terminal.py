@@ -19,7 +19,10 @@ def say(line: str) -> None:
 def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     """Show a bar, and yield a function that takes how many steps are done and how many in all."""
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+    bar = Progress(*columns, console=Console(stderr=True), transient=True)
+    with bar.live:
         line = bar.add_task(title, total=None)
         yield lambda done, total: bar.update(line, completed=done, total=total)
         bar.live.transient = False  # after a failure, only its message stays
+    if not bar.console.is_terminal:  # where the bar does not end its own line
+        bar.console.line()

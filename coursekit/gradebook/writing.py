@@ -5,6 +5,8 @@ that one is loaded, which would make the time grow with the square of the class.
 """
 
 import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -12,11 +14,13 @@ from uuid import uuid4
 from nbformat import NotebookNode
 from nbgrader import api, utils
 from sqlalchemy import text
+from sqlalchemy.exc import DatabaseError
 from traitlets.config.loader import PyFileConfigLoader
 
+from coursekit.errors import CourseError
 from coursekit.gradebook.records import Record, read_record, submission_key
 from coursekit.roles import grade_id, is_answer, role
-from coursekit.workspace import CONFIG, gradebook_url
+from coursekit.workspace import CONFIG, GRADEBOOK, gradebook_url
 
 # What a person has entered, by table.
 MANUAL = {"grade": ("manual_score", "extra_credit"), "comment": ("manual_comment",)}
@@ -167,6 +171,16 @@ class GradebookWriter:
             if table:
                 self.cells[table] = {name: row.id for name, row in rows.items()}
         self.commit()
+
+
+@contextmanager
+def open_gradebook(root: Path, homework: str) -> Iterator[GradebookWriter]:
+    """Open a course's gradebook, and name the cause if it is damaged or locked."""
+    try:
+        with closing(GradebookWriter(root, homework)) as gradebook:
+            yield gradebook
+    except DatabaseError as error:
+        raise CourseError(f"cannot write to {root / GRADEBOOK}: {error.orig}") from None
 
 
 def _source_columns(cell: NotebookNode) -> dict[str, Any]:

@@ -3,13 +3,13 @@
 import shutil
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractContextManager, ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from hashlib import file_digest, sha256
 from pathlib import Path
 
 from coursekit.errors import CourseError
-from coursekit.gradebook.writing import GradebookWriter
+from coursekit.gradebook.writing import GradebookWriter, open_gradebook
 from coursekit.grading.exam import Exam
 from coursekit.grading.output.archive import Archive
 from coursekit.grading.output.names import file_names, folder_name
@@ -33,6 +33,7 @@ class Entry:
     hand_in: HandIn
     archive: Archive
     fingerprint: str
+    is_current: bool  # the archive holds a run with this fingerprint
 
 
 def grade_class(
@@ -57,25 +58,28 @@ def grade_class(
             for found in read_download(submissions, results.unpacked)
         ]
         names = file_names([hand_in.student for hand_in in hand_ins])
-        kept, fresh = list[Entry](), list[Entry]()
+        entries = []
         for hand_in in hand_ins:
             folder = folder_name(hand_in.student, names[hand_in.student])
             if folder != hand_in.student:
                 hand_in.notes.append(f"Formgrader cannot open this id; see autograded/{folder}.")
-            entry = Entry(hand_in, Archive(root, folder, exam.name), _fingerprint(hand_in, exam))
-            (kept if not force and entry.archive.holds(entry.fingerprint) else fresh).append(entry)
+            archive, fingerprint = Archive(root, folder, exam.name), _fingerprint(hand_in, exam)
+            entries.append(Entry(hand_in, archive, fingerprint, archive.holds(fingerprint)))
+        kept = [entry for entry in entries if entry.is_current and not force]
+        fresh = [entry for entry in entries if force or not entry.is_current]
         private = [path.resolve() for path in (root, submissions, out)]
         running = _open_runner(exam, private, min(len(fresh), jobs or default_jobs()), scheduler)
         runner = stack.enter_context(running) if fresh else None
         rehearsal = runner.submit(model_paper(exam)) if runner else None
-        gradebook = stack.enter_context(closing(GradebookWriter(root, exam.name)))
+        gradebook = stack.enter_context(open_gradebook(root, exam.name))
         if rehearsal:
             require_full_marks(rehearsal.result())
         results.begin(names)
         gradebook.record_master(exam.master, exam.blanks)
         batch = Batch(exam, gradebook, results, lambda: progress(len(results.rows), len(names)))
         for entry in fresh:
-            gradebook.void(entry.hand_in.student)
+            if not entry.is_current:
+                gradebook.void(entry.hand_in.student)
         gradebook.commit()
         for entry in kept:
             batch.publish(entry, entry.archive.load())

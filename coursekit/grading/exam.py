@@ -8,11 +8,10 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
 from nbformat import NotebookNode
 
-from coursekit.contents import files_under
-from coursekit.errors import CourseError
+from coursekit.built import out_of_date, read_built
+from coursekit.contents import course_files
 from coursekit.grading.settings import Settings
 from coursekit.handout.week import Week
 from coursekit.homework.notebook import master_notebook
@@ -22,19 +21,22 @@ from coursekit.workspace import COURSEKIT, notebook_path
 
 # All of coursekit that a student's process can read.
 STUDENTS_PART = (
-    *("__init__.py", "bitmaps.py", "checker.py"),
-    *("grading/__init__.py", "grading/student", "grading/wire"),
+    *("coursekit/__init__.py", "coursekit/bitmaps.py", "coursekit/checker.py"),
+    *("coursekit/grading/__init__.py", "coursekit/grading/student/", "coursekit/grading/wire/"),
 )
+# What a homework imports. As in a handout, it comes from the course, whatever is installed.
+COURSES_OWN = ("robustlib", "coursekit/checker.py")
 
 
 @dataclass(frozen=True)
 class Exam:
-    """A homework's two notebooks, and the files of the packages that a student may import."""
+    """A homework's two notebooks, and the files of the packages that each process imports."""
 
     name: str
     master: NotebookNode
     release: NotebookNode
-    packages: dict[str, bytes]
+    students_files: dict[str, bytes]
+    examiners_files: dict[str, bytes]
     settings: Settings
 
     @cached_property
@@ -50,28 +52,24 @@ class Exam:
     @cached_property
     def digest(self) -> str:
         """A hash that changes with anything, but a submission, that could change a mark."""
-        grader = [file.read_bytes() for file in files_under(COURSEKIT / "grading")]
         versions = [version(package) for package in ("numpy", "scipy")]
         texts = [self.master, self.release, repr(self.settings), versions]
-        parts = [json.dumps(texts).encode(), *self.packages.values(), *grader]
-        return sha256(b"\0".join(parts)).hexdigest()
+        files = [*self.students_files.values(), *self.examiners_files.values()]
+        return sha256(b"\0".join([json.dumps(texts).encode(), *files])).hexdigest()
 
 
 def load_exam(root: Path, homework: str, settings: Settings) -> Exam:
     """Read a homework, "hw06" or "hw06_ransac", from a course."""
     source = find_homework(root, homework)
     paths = [notebook_path(root, folder, source.stem) for folder in ("solutions", "assignments")]
-    rebuild = f"run `course build {source.stem}`"
-    if not all(path.is_file() for path in paths):
-        raise CourseError(f"{source.stem} has not been built; {rebuild}")
-    master, release = (nbformat.v4.reads(path.read_text(encoding="utf-8")) for path in paths)
+    master, release = map(read_built, paths)
     is_newer = source.stat().st_mtime > paths[0].stat().st_mtime
     if is_newer and _tests(master_notebook(source)) != _tests(master):
-        raise CourseError(f"the tests in {source.name} have changed since it was built; {rebuild}")
-    exam = Exam(source.stem, master, release, _packages(root, source.stem), settings)
+        raise out_of_date(paths[0], f"has other tests than {source.name}")
+    exam = Exam(source.stem, master, release, *_packages(root, source.stem), settings)
     answers = [grade_id(cell) for cell in master.cells if is_answer(cell)]
     for name in set(answers) - exam.blanks.keys():
-        raise CourseError(f"the students' notebook has no cell {name}; {rebuild}")
+        raise out_of_date(paths[1], f"has no cell {name} in assignments/")
     return exam
 
 
@@ -80,10 +78,17 @@ def _tests(master: NotebookNode) -> list[tuple[str, object]]:
     return [(cell.source, cell.metadata.nbgrader) for cell in marking]
 
 
-def _packages(root: Path, homework: str) -> dict[str, bytes]:
+def _packages(root: Path, homework: str) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    """Return the students' files and the examiner's, both made of this course's own library."""
+    examiners = course_files(COURSEKIT.parent, ("coursekit",)) | course_files(root, COURSES_OWN)
     with TemporaryDirectory() as name:
         Week(root, homework).write_library(Path(name))
-        library = {file.relative_to(name): file.read_bytes() for file in files_under(Path(name))}
-    ours = [file for part in STUDENTS_PART for file in files_under(COURSEKIT / part)]
-    files = library | {file.relative_to(COURSEKIT.parent): file.read_bytes() for file in ours}
-    return {path.as_posix(): content for path, content in files.items()}
+        students = course_files(Path(name), ("robustlib",))
+        students |= {
+            file: path for file, path in examiners.items() if file.startswith(STUDENTS_PART)
+        }
+        return _contents(students), _contents(examiners)
+
+
+def _contents(files: dict[str, Path]) -> dict[str, bytes]:
+    return {name: path.read_bytes() for name, path in files.items()}

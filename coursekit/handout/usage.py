@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from coursekit.contents import course_files
+from coursekit.files import read_text
 
 # Modules, data and pictures. An editor's backup or copy of a module would leak its tasks.
 LIBRARY_FILE = re.compile(r"(\w+/)+(\w+\.py|py\.typed|[^/]+\.(csv|npy|npz|png|jpg))")
@@ -33,7 +34,7 @@ class Library:
         files = course_files(root, ("robustlib",))
         self.files = {name: path for name, path in files.items() if LIBRARY_FILE.fullmatch(name)}
         modules = [
-            Module(path.read_text(encoding="utf-8"), name)
+            Module(read_text(path), name)
             for name, path in self.files.items()
             if path.suffix == ".py"
         ]

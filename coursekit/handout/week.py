@@ -10,8 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from coursekit.errors import CourseError
+from coursekit.files import read_text
 from coursekit.handout.usage import Library, Module
 from coursekit.homework.source import find_homework, homework_sources, read_cells
+from coursekit.homework.tasks import start_of_body
 from coursekit.units import UNITS, is_homework, listed_units, source_of
 
 
@@ -95,10 +97,7 @@ def _code_of(source: Path) -> Module:
         cells = [cell for cell in read_cells(source) if cell.kind == "code"]
         kept = [c.text for c in cells if c.role != "task" or not c.text.startswith("from ")]
         return Module("\n".join(kept), source.name)
-    try:
-        return Module(source.read_text(encoding="utf-8-sig"), source.name)
-    except SyntaxError as error:
-        raise CourseError(f"{source.name}:{error.lineno} is not Python: {error.msg}") from None
+    return Module(read_text(source), source.name)
 
 
 def _without_bodies(module: Module, stripped: dict[str, str]) -> str | None:
@@ -106,9 +105,8 @@ def _without_bodies(module: Module, stripped: dict[str, str]) -> str | None:
     lines = module.text.split("\n")
     for node in reversed(module.tree.body):
         if isinstance(node, ast.FunctionDef) and (name := f"{module.name}.{node.name}") in stripped:
-            first = node.body[0]
-            start = first.end_lineno if ast.get_docstring(node) else first.lineno - 1
             message = f"{node.name} is left out of this copy: you write it in {stripped[name]}"
+            start = start_of_body(node, lines)
             lines[start : node.end_lineno] = [f'    raise RuntimeError("{message}")']
     text = "\n".join(lines)
     return None if text == module.text else text

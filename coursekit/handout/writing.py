@@ -13,9 +13,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import nbformat
 from nbformat import NotebookNode
 
+from coursekit.built import out_of_date, read_built
 from coursekit.contents import files_under
 from coursekit.errors import CourseError
-from coursekit.files import refuse_to_overwrite, write_whole
+from coursekit.files import read_text, refuse_to_overwrite, write_whole
 from coursekit.handout.week import Week
 from coursekit.homework.build import notebook_texts
 from coursekit.homework.trial import require_solvable
@@ -78,9 +79,8 @@ def _check_units(week: Week) -> None:
 def _built_lecture(root: Path, unit: str) -> str:
     """Return the name of a lecture's notebook, which must hold just what its source does."""
     name = f"notebooks/{unit}.ipynb"
-    wanted = _texts(read_lecture(source_of(root, unit)))
-    if not (root / name).is_file() or _texts(nbformat.read(root / name, 4)) != wanted:
-        raise CourseError(f"{name} does not match its source; run `course build {unit}`")
+    if _texts(read_built(root / name)) != _texts(read_lecture(source_of(root, unit))):
+        raise out_of_date(root / name)
     return name
 
 
@@ -98,12 +98,12 @@ def _running_on(assignment: str) -> str:
 
 
 def _pyproject(root: Path) -> str:
-    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    project = tomllib.loads(read_text(root / "pyproject.toml"))["project"]
     extras = project["optional-dependencies"]
     course = [
         name for name in extras["images"] + extras["course"] if not TEACHERS_TOOLS.match(name)
     ]
-    return Template((TEMPLATES / "pyproject.toml.in").read_text(encoding="utf-8")).substitute(
+    return Template(read_text(TEMPLATES / "pyproject.toml.in")).substitute(
         version=project["version"],
         python=project["requires-python"],
         dependencies=json.dumps(project["dependencies"]),
@@ -120,7 +120,7 @@ def _new_notebooks(week: Week) -> list[str]:
 
 
 def _makefile(week: Week) -> str:
-    template = Template((TEMPLATES / "Makefile.in").read_text(encoding="utf-8"))
+    template = Template(read_text(TEMPLATES / "Makefile.in"))
     return template.safe_substitute(start=_new_notebooks(week)[0])  # make's own `$` stay
 
 
@@ -128,5 +128,5 @@ def _guide(week: Week) -> str:
     """Return docs/student.md, with what is new this week under its title."""
     *lectures, task = (f"[{Path(path).stem}]({path})" for path in _new_notebooks(week))
     reading = f"read {', '.join(lectures)}, then " if lectures else ""
-    title, _, rest = (week.root / "docs/student.md").read_text(encoding="utf-8").partition("\n")
+    title, _, rest = read_text(week.root / "docs/student.md").partition("\n")
     return f"{title}\n\n**This week:** {reading}solve {task}.\n{rest}"

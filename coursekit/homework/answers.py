@@ -7,6 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from coursekit.errors import CourseError
+from coursekit.files import read_text
 from coursekit.roles import grade_id
 
 
@@ -32,7 +33,7 @@ def sample_answers(source: Path) -> dict[str, Answers]:
     """Read the answers that lie beside a homework's source, by task."""
     file = source.with_suffix(".answers.toml")
     answers = {}
-    for task, entry in tomllib.loads(file.read_text(encoding="utf-8")).items():
+    for task, entry in tomllib.loads(read_text(file)).items():
         wrong = []
         for name, mistake in entry["wrong"].items():
             code = mistake.get("code", entry["right"])

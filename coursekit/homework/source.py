@@ -9,6 +9,7 @@ from typing import Any
 import jupytext
 
 from coursekit.errors import CourseError
+from coursekit.files import read_text
 from coursekit.units import is_called
 
 # For each role: the kind of cell, the options that it needs, and those that it may have.
@@ -71,7 +72,7 @@ def find_homework(root: Path, name: str) -> Path:
 def read_cells(source: Path) -> list[Cell]:
     """Split a source into cells, refusing any marker that is not exactly right."""
     chunks: list[tuple[str, list[str]]] = []
-    for number, line in enumerate(source.read_text(encoding="utf-8-sig").splitlines(), start=1):
+    for number, line in enumerate(read_text(source).splitlines(), start=1):
         where = f"solutions/{source.name}:{number}, cell"
         if MARKER.match(line):
             chunks.append((f"{where} {len(chunks) + 1}", []))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-import nbformat
 from nbformat import NotebookNode
 
+from coursekit.built import out_of_date, read_built
 from coursekit.errors import CourseError
 from coursekit.homework.source import homework_sources, read_cells
 from coursekit.lectures import notebook_path, read_lecture
@@ -91,18 +91,13 @@ def relink(markdown: str, lecture: str, taught: Collection[str]) -> str:
 def _stored_lecture(root: Path, name: str) -> Lecture:
     source = require_source(root, name)
     notebook, file = read_lecture(source), notebook_path(source)
-    stale = CourseError(f"{file.name} is not up to date; run `course build {name}`")
-    try:
-        stored = nbformat.read(file, 4).cells
-    except (FileNotFoundError, ValueError):
-        raise stale from None
     # Only outputs come from the notebook: a teacher may have added cells to it in class.
-    executed = (cell for cell in stored if cell.get("execution_count"))
+    executed = (cell for cell in read_built(file).cells if cell.get("execution_count"))
     for cell in notebook.cells:
         if cell.cell_type == "code" and cell.source:
             twin = next((other for other in executed if other.source == cell.source), None)
             if twin is None or any(output.output_type == "error" for output in twin.outputs):
-                raise stale
+                raise out_of_date(file)
             cell.outputs = twin.outputs
     return _titled(name, notebook)
 

@@ -1,5 +1,6 @@
 import re
 import shutil
+from codecs import BOM_UTF8
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,29 @@ def test_tasks_come_from_the_library_of_this_copy(course):
     code = "\n".join(cell.source for cell in master_notebook(course / SOURCE).cells)
     assert "return 7 * sigma *" in code
     assert "    checks." not in code
+
+
+def test_a_byte_order_mark_changes_nothing(course):
+    before = master_notebook(course / SOURCE)
+    for file in course / SOURCE, course / "robustlib/consensus/planning.py":
+        file.write_bytes(BOM_UTF8 + file.read_bytes())
+    assert master_notebook(course / SOURCE) == before
+
+
+@pytest.mark.parametrize("width", [96, 97])
+def test_a_copied_helper_keeps_to_the_line_limit_and_is_not_handed_out(course, python, width):
+    comment = "    # A telling remark.".ljust(width, ".")
+    with (course / "robustlib/consensus/planning.py").open("a", encoding="utf-8") as module:
+        module.write(f"\n\ndef _wide():\n{comment}\n    return 1\n")
+    edit(course / "robustlib/consensus/planning.py", "return sigma *", "return _wide() * sigma *")
+
+    release = build_homework(course / SOURCE)
+
+    master = course / "solutions/hw06_ransac/hw06_ransac.ipynb"
+    python(course, "-m", "ruff", "check", "--select", "E501,F821", master)
+    python(course, "-m", "ruff", "format", "--check", master)
+    assert comment in master.read_text(encoding="utf-8")
+    assert not re.search("telling|_wide", release.read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize(

@@ -82,3 +82,27 @@ def test_nothing_is_overwritten(command, snapshot, tmp_path, arguments, mine):
     (tmp_path / mine).write_text("mine")
     assert f"{Path(mine)} exists already" in command(tmp_path, *arguments)
     assert snapshot(tmp_path) == {mine: b"mine"}
+
+
+GRADE = "grade hw06 download --out marks"
+HANDOUT = "handout hw06 --out week.zip"
+
+
+@pytest.mark.parametrize(
+    ("file", "added", "arguments", "cause"),
+    [
+        ("robustlib/consensus/planning.py", b"def (", "build hw06", "is not Python"),
+        ("robustlib/norms.py", b"def (", GRADE, "is not Python"),
+        ("notebooks/source/05_norms.py", b"def (", HANDOUT, "is not Python"),
+        ("units.txt", b"# caf\xe9", "site --out site", "is not UTF-8"),
+        ("solutions/hw06_ransac.py", b"# caf\xe9", "build hw06", "is not UTF-8"),
+        ("notebooks/source/05_norms.py", b"# caf\xe9", "build 05", "is not UTF-8"),
+        ("assignments/hw06_ransac/hw06_ransac.ipynb", b"<<<<<<<", GRADE, "course build hw06"),
+        ("notebooks/00_start_here.ipynb", b"<<<<<<<", HANDOUT, "course build 00"),
+    ],
+)
+def test_a_damaged_file_of_the_course_is_named(command, course, file, added, arguments, cause):
+    with (course / file).open("ab") as damaged:
+        damaged.write(added)
+    complaint = command(course, *arguments.split())
+    assert Path(file).name in complaint and cause in complaint

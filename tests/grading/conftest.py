@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from coursekit.errors import CourseError
+from coursekit.files import write_whole
 from coursekit.grading.sandbox import require_confinement
 from coursekit.homework.build import build_homework
 from coursekit.workspace import CONFIG
@@ -19,6 +20,7 @@ def new_course(tmp_path_factory):
     built = tmp_path_factory.mktemp("built")
     shutil.copytree(ROOT / "robustlib", built / "robustlib", ignore=lambda *_: ["__pycache__"])
     shutil.copy(ROOT / CONFIG, built)
+    write_whole(built / "coursekit/checker.py", (ROOT / "coursekit/checker.py").read_bytes())
     (built / "solutions").mkdir()
     (built / "units.txt").write_text(NAME)
     shutil.copy(Path(__file__).with_name(f"{NAME}.txt"), built / "solutions" / f"{NAME}.py")

@@ -42,6 +42,7 @@ ATTEMPTS = {
     "symlink": "os.symlink({file!r}, 'mine'); open('mine').read()",
     "master": "open({master!r}).read()",
     "full_library": "open({course!r} + '/robustlib/consensus/planning.py').read()",
+    "examiners_library": "open('../../trusted/robustlib/consensus/planning.py').read()",
     "grader": "open({grader!r}).read()",
     "edit_the_library": "import robustlib; open(robustlib.__file__, 'a').close()",
     "signal": "os.kill({process}, 0)",

@@ -1,5 +1,6 @@
 """Whole runs: beside stock nbgrader, again after changes, after a kill, and on a cluster."""
 
+import ast
 import json
 import os
 import shutil
@@ -179,6 +180,60 @@ def test_a_killed_run_leaves_nothing_stale_or_running_and_resumes(course):
     assert {mark[2] for mark in cell_marks(course) if mark[0] == "bob" and len(mark) == 4} == {None}
     assert regrade(course)[1] == 1
     assert scores(course) == {"abe": "0", "ann": "75", "bob": "75"}
+
+
+def test_ctrl_c_says_so_and_loses_no_mark(course):
+    slow = f"import time\ntime.sleep(1)\n{RIGHT['middle']}"
+    hand_in(course / "download", "bob", solved(course, middle=slow))
+    mark_by_hand(course, "bob")
+    regrade(course)
+    before, first = cell_marks(course), course / "out" / "feedback" / "ann.html"
+    first.unlink()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it off
+    streams = dict(stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    again = command("--force", "--jobs", "1")
+    with subprocess.Popen(again, cwd=course, start_new_session=True, **streams) as run:
+        wait_until(first.exists)
+        descendants = psutil.Process(run.pid).children(recursive=True)
+        os.killpg(run.pid, signal.SIGINT)
+        (said,) = run.communicate()[0].splitlines()
+    assert run.returncode == 130
+    assert said.startswith("course: interrupted") and "run the same command" in said
+    wait_until(lambda: not any(is_running(process.pid) for process in descendants))
+    assert cell_marks(course) == before
+    assert (regrade(course)[1], scores(course)) == (0, {"ann": "75", "bob": "95"})
+
+
+def test_the_tests_use_the_library_and_checker_of_the_course(course):
+    with (course / "coursekit" / "checker.py").open("a") as checker:
+        checker.write("EVEN = np.array([7.0, 1, 5, 3])\n")
+    library = course / "robustlib" / "__init__.py"
+    original = library.read_text(encoding="utf-8")
+    test = "from coursekit.checker import EVEN\nassert abs(middle(EVEN) - 4) <= rl.TOLERANCE"
+    change_master(course, test)
+    for tolerance, score in (0, "33"), (1, "35"):
+        library.write_text(f"{original}TOLERANCE = {tolerance}\n", encoding="utf-8")
+        regrade(course)
+        assert scores(course) == {"ann": "75", "bob": score}
+
+
+def test_an_edit_to_a_withheld_function_regrades(course):
+    before = load_exam(course, NAME, Settings())
+    module = course / "robustlib" / "consensus" / "planning.py"
+    lines = module.read_text(encoding="utf-8").splitlines()
+    functions = (node for node in ast.parse("\n".join(lines)).body if hasattr(node, "name"))
+    lines[next(f.end_lineno for f in functions if f.name == "exact_trials") - 1] += " + 1"
+    module.write_text("\n".join([*lines, ""]), encoding="utf-8")
+    after = load_exam(course, NAME, Settings())
+    assert after.students_files == before.students_files and after.digest != before.digest
+
+
+def test_a_damaged_gradebook_is_named_and_left_alone(course):
+    (course / "gradebook.db").write_text("These are not marks.")
+    with pytest.raises(CourseError, match=r"gradebook.db: file is not a database"):
+        regrade(course)
+    assert (course / "gradebook.db").read_text() == "These are not marks."
+    assert scores(course) == {"ann": "75", "bob": "33"}
 
 
 def test_a_students_share_of_the_gradebook_does_not_grow_with_the_class(course):

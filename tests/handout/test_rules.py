@@ -22,6 +22,7 @@ def shared(x):
 
 
 def _inner(x):
+    # a telling remark, with no docstring above it
     return x + 1002
 
 

@@ -20,10 +20,10 @@ from coursekit.text import last_line
 
 
 class ExaminerProcess:
-    """Gives orders to an `Examiner`, and replaces one that has died."""
+    """Gives orders to an `Examiner`, which imports from `packages`. One that dies is replaced."""
 
-    def __init__(self, place: Path, settings: dict[str, Any]) -> None:
-        self.place, self.folder = place, place / "work"
+    def __init__(self, place: Path, packages: Path, settings: dict[str, Any]) -> None:
+        self.place, self.packages, self.folder = place, packages, place / "work"
         self.folder.mkdir(parents=True)
         (place / "settings.json").write_text(json.dumps(settings | {"folder": str(self.folder)}))
         self.process = self._launch()
@@ -77,7 +77,7 @@ class ExaminerProcess:
         return reply
 
     def _launch(self) -> "subprocess.Popen[bytes]":
-        path = os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path)
+        path = os.pathsep.join([str(self.packages), *(str(Path(e).resolve()) for e in sys.path)])
         with (self.place / "examiner.log").open("wb") as log:
             return subprocess.Popen(
                 [sys.executable, "-P", "-m", "coursekit.grading.examiner", self.place],

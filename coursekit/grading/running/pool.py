@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from threading import Lock
 
 from coursekit.contents import files_under
+from coursekit.files import write_whole
 from coursekit.grading import sandbox
 from coursekit.grading.exam import Exam
 from coursekit.grading.examiner.student_process import KERNEL_CACHE
@@ -44,10 +45,10 @@ class Pool:
         self.exam = exam
         self.scratch = TemporaryDirectory(prefix="course-", dir=scratch, ignore_cleanup_errors=True)
         self.place = Path(self.scratch.name).resolve()
-        packages = self.place / "packages"
-        for name, content in exam.packages.items():
-            (packages / name).parent.mkdir(parents=True, exist_ok=True)
-            (packages / name).write_bytes(content)
+        packages, self.trusted = self.place / "packages", self.place / "trusted"
+        for folder, files in (packages, exam.students_files), (self.trusted, exam.examiners_files):
+            for name, content in files.items():
+                write_whole(folder / name, content)
         code = "\n".join(cell.source for cell in exam.release.cells if cell.cell_type == "code")
         lazy = [f"robustlib.{name}" for name in set(LAZY_MODULE.findall(code))]
         private = [*private, self.place]
@@ -68,9 +69,8 @@ class Pool:
     def add_examiner(self) -> None:
         """Start another examiner, which gets ready in the background."""
         with self.lock:
-            self.examiners.append(
-                ExaminerProcess(self.place / f"examiner{len(self.examiners)}", self.settings)
-            )
+            place = self.place / f"examiner{len(self.examiners)}"
+            self.examiners.append(ExaminerProcess(place, self.trusted, self.settings))
             self.free.put(self.examiners[-1])
 
     def run(self, paper: Paper) -> Paper:

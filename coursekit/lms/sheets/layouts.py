@@ -57,7 +57,7 @@ def read_layout(path: Path) -> Layout:
                     return layout
     raise CourseError(
         f"{path} is not a Canvas gradebook, a Moodle grading worksheet or a Blackboard Grade "
-        "Center download with its header row; docs/lms.md says where to find each"
+        "Center download with its header row; docs/instructor.md says where to find each"
     )
 
 

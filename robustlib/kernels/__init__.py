@@ -19,8 +19,10 @@ import numpy as np
 from robustlib.arrays import Floats
 
 if TYPE_CHECKING:
+    from robustlib.kernels import active_set as active_set
     from robustlib.kernels import hough as hough
     from robustlib.kernels import kdtree as kdtree
+    from robustlib.kernels import medians as medians
     from robustlib.kernels import reweighting as reweighting
     from robustlib.kernels import sampling as sampling
     from robustlib.kernels import scoring as scoring

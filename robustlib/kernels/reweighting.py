@@ -1,39 +1,36 @@
-"""The two things that a robust regression does hundreds of times: draw a sample, and fit."""
+"""What a robust regression does hundreds of times: draw a sample, weigh the rows, and fit."""
+
+from functools import cache
 
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.compiling import helper, kernel
+from robustlib.kernels.compiling import formula, kernel
 from robustlib.kernels.sampling import below, mix
+from robustlib.kernels.vectors import add_multiple, dot
 
-BLOCK = 256  # rows that stay in the processor's cache while their columns are multiplied
+BLOCK = 512  # rows that stay in the processor's cache while their columns are multiplied
 SMALLEST_PIVOT = 1e-7  # the share of a column's square that the earlier columns must leave
 CANCELLED = 1e-12  # a difference this small, relative to its terms, is rounding
 DRAWS_PER_ROW = 30
 
+compiled = cache(kernel)  # for a loss's own formula, whose array operations fuse into one loop
+
 
 @kernel
-def normal_fit(design: Floats, b: Floats, weights: Floats, coef: Floats) -> bool:
+def normal_fit(columns: Floats, weights: Floats, coef: Floats) -> bool:
     """Solve weighted normal equations into `coef`, or return False if they lose too many digits.
 
-    A second pass solves for what the first left in the residuals, which repairs its rounding.
+    `columns` holds those of A, and then b. A second pass solves for what the first left in the
+    residuals, which repairs its rounding.
     """
-    count, size = design.shape
-    gram, step = np.zeros((size, size)), np.zeros(size)
-    block, weighted = np.empty((size + 1, BLOCK)), np.empty(BLOCK)
+    size, count, used = len(coef), len(weights), 0
+    for row in range(count):
+        used += weights[row] != 0
+    gram, step, weighted = np.zeros((size, size)), np.zeros(size), np.empty(min(count, BLOCK))
     for first in range(0, count, BLOCK):
-        rows = min(BLOCK, count - first)
-        for row in range(rows):
-            for i in range(size):
-                block[i, row] = design[np.uintp(first + row), i]
-            block[size, row] = b[np.uintp(first + row)]
-        for i in range(size):
-            for row in range(rows):
-                weighted[row] = weights[np.uintp(first + row)] * block[i, row]
-            for j in range(i + 1):
-                gram[i, j] += dot(weighted, block[j], rows)
-            step[i] += dot(weighted, block[size], rows)
-    if not factorise(gram):
+        accumulate(columns, first, weights[first : first + BLOCK], weighted, gram, step)
+    if used < size or not factorise(gram):
         return False
     substitute(gram, step)
     for i in range(size):
@@ -41,30 +38,50 @@ def normal_fit(design: Floats, b: Floats, weights: Floats, coef: Floats) -> bool
 
     for first in range(0, count, BLOCK):
         rows = min(BLOCK, count - first)
+        subtract(columns, first, coef, weighted[:rows])
         for row in range(rows):
-            residual = b[np.uintp(first + row)]
-            for i in range(size):
-                block[i, row] = design[np.uintp(first + row), i]
-                residual -= block[i, row] * coef[i]
-            weighted[row] = weights[np.uintp(first + row)] * residual
+            weighted[row] *= weights[np.uintp(first + row)]
         for i in range(size):
-            step[i] += dot(weighted, block[i], rows)
+            step[i] += dot(weighted, columns[i, first:], rows)
     substitute(gram, step)
     for i in range(size):
         coef[i] += step[i]
     return bool(np.isfinite(dot(coef, coef, size)))
 
 
-@helper
-def dot(a: Floats, b: Floats, count: int) -> float:
-    """Return the dot product of the first `count` entries."""
-    total = 0.0
-    for i in range(count):
-        total += a[i] * b[i]
-    return total
+@kernel
+def residuals(columns: Floats, coef: Floats, out: Floats) -> None:
+    """Write `b - A @ coef` into `out`."""
+    for first in range(0, len(out), BLOCK):
+        subtract(columns, first, coef, out[first : first + BLOCK])
 
 
-@helper
+@formula
+def accumulate(
+    columns: Floats, first: int, weights: Floats, weighted: Floats, gram: Floats, moments: Floats
+) -> None:
+    """Add the rows from `first` on, one for each weight, to the lower half of AᵀWA and to AᵀWb."""
+    rows = len(weights)
+    for i in range(len(gram)):
+        column = columns[i, first:]
+        for row in range(rows):
+            weighted[row] = weights[row] * column[row]
+        for j in range(i + 1):
+            gram[i, j] += dot(weighted, columns[j, first:], rows)
+        moments[i] += dot(weighted, columns[-1, first:], rows)
+
+
+@formula
+def subtract(columns: Floats, first: int, coef: Floats, out: Floats) -> None:
+    """Fill `out` with the residuals of the rows from `first` on."""
+    b = columns[-1, first:]
+    for row in range(len(out)):
+        out[row] = b[row]
+    for i in range(len(coef)):
+        add_multiple(out, -coef[i], columns[i, first:])
+
+
+@formula
 def factorise(gram: Floats) -> bool:
     """Overwrite a lower triangle with its Cholesky factor, and tell whether that is reliable."""
     for i in range(len(gram)):
@@ -77,7 +94,7 @@ def factorise(gram: Floats) -> bool:
     return True
 
 
-@helper
+@formula
 def substitute(factor: Floats, values: Floats) -> None:
     """Overwrite `values` with the x that solves L Lᵀ x = values."""
     for i in range(len(values)):

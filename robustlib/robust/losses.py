@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike
 from robustlib import checks
 from robustlib.arrays import Floats
 
+FAR = 1e75  # a cap on u / tuning, which keeps its powers finite
+
 
 class Loss(Protocol):
     """What an estimator asks of a loss. Unless it has `convex = True`, it gets a robust start.
@@ -92,7 +94,7 @@ class Absolute(Lp):
 
 
 @dataclass(frozen=True)
-class _Tuned:
+class Tuned:
     """A loss that is u² / 2 near zero, and parts from it at about `tuning`."""
 
     tuning: float
@@ -101,21 +103,27 @@ class _Tuned:
     def __post_init__(self) -> None:
         checks.positive("tuning", self.tuning)
 
-    def weights(self, u: ArrayLike) -> Floats:
+    @staticmethod
+    def weight_formula(tuning: float, u: Floats) -> Floats:
+        """Return psi(u) / u. It is a plain function of arrays, so that `irls` can compile it."""
         raise NotImplementedError
+
+    def weights(self, u: ArrayLike) -> Floats:
+        """Return psi(u) / u."""
+        return self.weight_formula(self.tuning, np.asarray(u, dtype=np.float64))
 
     def psi(self, u: ArrayLike) -> Floats:
         """Return the derivative of the cost."""
         return np.multiply(u, self.weights(u))
 
-    def _squared_ratio(self, u: ArrayLike, limit: float = 1e75) -> Floats:
-        """Return (u / tuning)², with the ratio capped at a limit that keeps its powers finite."""
+    def _squared_ratio(self, u: ArrayLike, limit: float = FAR) -> Floats:
+        """Return (u / tuning)², with the ratio capped at a limit."""
         ratio: Floats = np.minimum(_size(u) / self.tuning, limit)
-        return ratio * ratio
+        return ratio**2
 
 
 @dataclass(frozen=True)
-class Huber(_Tuned):
+class Huber(Tuned):
     """Squared up to `tuning` and linear beyond, so that no point pulls harder than that.
 
     >>> Huber(tuning=2).psi([1, -50])
@@ -130,13 +138,14 @@ class Huber(_Tuned):
         core = np.minimum(_size(u), self.tuning)
         return core * (_size(u) - core / 2)
 
-    def weights(self, u: ArrayLike) -> Floats:
+    @staticmethod
+    def weight_formula(tuning: float, u: Floats) -> Floats:
         """Return min(1, tuning / |u|)."""
-        return self.tuning / np.maximum(_size(u), self.tuning)
+        return tuning / np.maximum(np.abs(u), tuning)
 
 
 @dataclass(frozen=True)
-class Cauchy(_Tuned):
+class Cauchy(Tuned):
     """A loss that grows like a logarithm: beyond `tuning`, the pull fades as 1 / u.
 
     >>> Cauchy(tuning=2).weights([0, 2, -6])
@@ -149,13 +158,15 @@ class Cauchy(_Tuned):
         """Return the cost."""
         return self.tuning**2 / 2 * np.log1p(self._squared_ratio(u))
 
-    def weights(self, u: ArrayLike) -> Floats:
+    @staticmethod
+    def weight_formula(tuning: float, u: Floats) -> Floats:
         """Return 1 / (1 + (u / tuning)²)."""
-        return 1 / (1 + self._squared_ratio(u))
+        ratio: Floats = np.minimum(np.abs(u) / tuning, FAR)
+        return 1 / (1 + ratio**2)
 
 
 @dataclass(frozen=True)
-class GemanMcClure(_Tuned):
+class GemanMcClure(Tuned):
     """A loss that levels off towards tuning² / 2: the pull fades as 1 / u³.
 
     >>> GemanMcClure(tuning=2).weights([0, 2, -6])
@@ -169,13 +180,15 @@ class GemanMcClure(_Tuned):
         ratio = self._squared_ratio(u)
         return self.tuning**2 / 2 * ratio / (1 + ratio)
 
-    def weights(self, u: ArrayLike) -> Floats:
+    @staticmethod
+    def weight_formula(tuning: float, u: Floats) -> Floats:
         """Return 1 / (1 + (u / tuning)²)²."""
-        return 1 / (1 + self._squared_ratio(u)) ** 2
+        ratio: Floats = np.minimum(np.abs(u) / tuning, FAR)
+        return 1 / (1 + ratio**2) ** 2
 
 
 @dataclass(frozen=True)
-class Tukey(_Tuned):
+class Tukey(Tuned):
     """The biweight: flat beyond `tuning`, so that a far point has no pull at all.
 
     >>> Tukey(tuning=2).weights([0, 1, -6])
@@ -189,6 +202,8 @@ class Tukey(_Tuned):
         ratio = self._squared_ratio(u, limit=1)
         return self.tuning**2 / 6 * ratio * (3 - 3 * ratio + ratio**2)
 
-    def weights(self, u: ArrayLike) -> Floats:
+    @staticmethod
+    def weight_formula(tuning: float, u: Floats) -> Floats:
         """Return (1 − (u / tuning)²)² up to `tuning`, and 0 beyond."""
-        return (1 - self._squared_ratio(u, limit=1)) ** 2
+        ratio: Floats = np.minimum(np.abs(u) / tuning, 1)
+        return (1 - ratio**2) ** 2

@@ -1,20 +1,21 @@
 """M-estimation for any model and any loss."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustlib import checks
+from robustlib import checks, kernels
 from robustlib.arrays import Floats, Seed
 from robustlib.interrupts import interruptible
 from robustlib.model import ModelFamily, ModelT
-from robustlib.robust.losses import Loss, Lp
+from robustlib.robust.losses import Loss, Lp, Tuned
 from robustlib.robust.problem import problem_for
 from robustlib.robust.result import ReweightedFit, Step
 from robustlib.robust.reweighting import reweight
-from robustlib.robust.scale import MEDIAN_OF_GAUSSIAN, median
+from robustlib.robust.scale import floored_scale
 from robustlib.robust.starting import robust_start
 
 
@@ -74,12 +75,13 @@ def irls(
     models = [start]
 
     def estimate_scale(r: Floats) -> float:
-        return scale or max(median(np.abs(r[counted])) / MEDIAN_OF_GAUSSIAN, problem.floor)
+        return scale or floored_scale(r[counted], problem.floor)
 
-    def residuals(model: Any) -> Floats:
-        r = problem.residuals(model)
-        # An lp weight grows without bound, and must not tell one rounding error from another.
-        return np.maximum(np.abs(r), problem.floor) if isinstance(loss, Lp) else r
+    def floored_sizes(model: Any) -> Floats:
+        return np.maximum(np.abs(problem.residuals(model)), problem.floor)
+
+    # An lp weight grows without bound, and must not tell one rounding error from another.
+    residuals = floored_sizes if isinstance(loss, Lp) else problem.residuals
 
     def fit_and_record(weights: Floats) -> Any:
         models.append(problem.fit(weights))
@@ -91,7 +93,7 @@ def irls(
         return problem.public(model), loss.weights(r / sigma), sigma
 
     model, iterations, converged = reweight(
-        fit_and_record,
+        fit_and_record if trace else problem.fit,
         residuals,
         weigher(loss),
         estimate_scale,
@@ -109,7 +111,10 @@ def weigher(loss: Loss) -> Callable[[Floats], Floats]:
     if isinstance(loss, Lp) and loss.p > 2:
         return damped_weigher(loss)
     if type(loss).__module__ == Lp.__module__:
-        return loss.weights
+        if not isinstance(loss, Tuned):
+            return loss.weights
+        formula = kernels.reweighting.compiled(loss.weight_formula, type(loss).__name__)
+        return partial(formula, float(loss.tuning))
 
     def checked(u: Floats) -> Floats:
         # A quotient psi(u) / u has no value at 0, so it is asked for its limit.

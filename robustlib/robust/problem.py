@@ -96,14 +96,28 @@ class Problem:
 class LinearProblem(Problem):
     """`Linear` on bare coefficients, by compiled normal equations wherever those are accurate."""
 
-    def _fit(self, data: tuple[Floats, ...], weights: Floats) -> Any:
+    def __init__(self, family: ModelFamily[Any], data: tuple[Floats, ...]) -> None:
+        super().__init__(family, data)
+        self.columns = np.empty((self.sample_size + 1, self.count))
+        self.columns[:-1], self.columns[-1] = data[0].T, data[1]
+
+    def fit(self, weights: Floats) -> Any:
         coef = np.empty(self.sample_size)
-        is_accurate = kernels.reweighting.normal_fit(data[0], data[1], weights, coef)
-        return coef if is_accurate else super()._fit(data, weights)
+        is_accurate = kernels.reweighting.normal_fit(self.columns, weights, coef)
+        return coef if is_accurate else super().fit(weights)
+
+    def fit_rows(self, rows: Indices) -> Any:
+        coef, columns = np.empty(self.sample_size), self.columns.take(rows, axis=1)
+        is_accurate = kernels.reweighting.normal_fit(columns, np.ones(len(rows)), coef)
+        return coef if is_accurate else super().fit_rows(rows)
 
     def residuals(self, model: Any) -> Floats:
+        if type(model) is Linear and len(model.coef) == self.sample_size:
+            model = model.coef.copy()  # a read-only array would need a kernel of its own
         if isinstance(model, np.ndarray):
-            return np.asarray(self.data[1] - self.data[0].dot(model))
+            residuals = np.empty(self.count)
+            kernels.reweighting.residuals(self.columns, model, residuals)
+            return residuals
         return super().residuals(model)
 
     def draw(self, rng: np.random.Generator) -> Indices:

@@ -5,13 +5,13 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustlib import checks
+from robustlib import checks, kernels
 from robustlib.arrays import Floats
 from robustlib.robust.losses import Tukey
 
 MEDIAN_OF_GAUSSIAN = 0.6745  # half of all Gaussian errors are within so many σ of zero
 HALF_BREAKDOWN = Tukey(1.54764)  # Gaussian errors cost half of its maximum, on average
-ROUNDING = 64 * np.finfo(float).eps
+ROUNDING = 64 * math.ulp(1)
 
 
 def median(values: Floats) -> float:
@@ -40,7 +40,14 @@ def mad_scale(residuals: ArrayLike) -> float:
 def half_width(residuals: Floats, sample_size: int) -> float:
     """Return the median |r|, counted past the sample that any model can pass through."""
     rank = (len(residuals) + sample_size - 1) // 2
-    return float(np.partition(np.abs(residuals), rank)[rank])
+    return kernels.medians.ranked_size(residuals, rank, rank)
+
+
+def floored_scale(residuals: Floats, floor: float) -> float:
+    """Return the `mad_scale` of residuals that need no checking, or `floor` if that is more."""
+    count = len(residuals)
+    middle = kernels.medians.ranked_size(residuals, (count - 1) // 2, count // 2)
+    return max(middle / MEDIAN_OF_GAUSSIAN, floor)
 
 
 def s_scale(residuals: Floats, sample_size: int, floor: float) -> float:
@@ -49,7 +56,7 @@ def s_scale(residuals: Floats, sample_size: int, floor: float) -> float:
     Like the median it withstands half the residuals, but it is smooth (Rousseeuw and Yohai, 1984).
     """
     target = (len(residuals) - sample_size) / 2 * HALF_BREAKDOWN.tuning**2 / 6
-    scale = max(median(np.abs(residuals)) / MEDIAN_OF_GAUSSIAN, floor)
+    scale = floored_scale(residuals, floor)
     for _ in range(50):  # Newton's method on log σ, in steps of at most 1
         u = residuals / scale
         excess, slope = HALF_BREAKDOWN.rho(u).sum() - target, HALF_BREAKDOWN.psi(u) @ u
@@ -66,14 +73,13 @@ def rounding_floor(data: tuple[Floats, ...]) -> float:
     A column far from zero, such as a time stamp, has few digits left for its spread, and the
     residuals can have no more.
     """
-    count = len(data[0])
-    rows = np.arange(min(count, 501)) * 2_147_483_647 % count  # a prime stride follows no pattern
-    table = np.concatenate([array.reshape(count, -1).take(rows, 0) for array in data], axis=1)
-    centre = np.sort(table, axis=0)[len(rows) // 2]
-    size, spread = np.abs(centre), np.sort(np.abs(table - centre), axis=0)[len(rows) // 2]
-    varies = spread > 1e-10 * size
-    offset = (size[varies] / spread[varies]).max(initial=1)
-    typical = (size + offset * spread)[-data[-1][0].size :].max()
+    offset = 1.0
+    for array in data:
+        columns = kernels.medians.middles(array.reshape(len(array), -1)).tolist()
+        offset = max(
+            [offset, *[size / spread for size, spread in columns if spread > 1e-10 * size]]
+        )
+    typical = max(size + offset * spread for size, spread in columns)
     if typical == 0:  # most values are 0, so the least of the others sets the units
         typical = min(np.abs(data[-1][data[-1] != 0]), default=1.0)
     return float(ROUNDING * typical)

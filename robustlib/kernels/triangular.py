@@ -6,6 +6,7 @@ import numpy as np
 
 from robustlib.arrays import Floats
 from robustlib.kernels.compiling import MATRIX, VECTOR, compile_once, helper, kernel, strict
+from robustlib.kernels.vectors import add_multiple
 
 BLOCK = 512  # rows; a block stays in the processor's cache while it is worked on
 
@@ -75,9 +76,8 @@ def invert(top: Floats) -> tuple[Floats, float]:
         row = inverse[i]
         row[i] = 1
         for k in range(i + 1, width):
-            factor, target, source = top[i, k], row[k:], inverse[k, k:]
-            for j in range(width - k):
-                target[j] -= factor * source[j]
+            start = k - k % 16  # a few zeros more, and the loop runs on whole vectors
+            add_multiple(row[start:], -top[i, k], inverse[k, start:])
         for j in range(i, width):
             row[j] /= top[i, i]
         for k in range(i + 1):

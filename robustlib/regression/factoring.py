@@ -32,15 +32,26 @@ def factor(A: Floats, B: Floats, weights: Floats) -> Factors:
     else:
         if (weights != 1).any():
             A, B = (np.sqrt(weights)[:, None] * array for array in (A, B))
-        # RᵀR = AᵀA gives R much sooner, but squares the condition number.
-        with suppress(np.linalg.LinAlgError, FloatingPointError), np.errstate(all="raise"):
-            triangle = np.linalg.cholesky(A.T @ A, upper=True)
-            inverse, condition = kernels.triangular.invert(triangle)
-            if condition < WELL_CONDITIONED:
-                return Factors(triangle, inverse.T @ (A.T @ B), inverse, condition)
+        if factors := cholesky(A, B):
+            return factors
         top = np.zeros((width, width + B.shape[1]))
         top[: len(A)] = np.linalg.qr(np.hstack([A, B]), mode="r")[:width]
     return Factors(top[:, :width], top[:, width:], *kernels.triangular.invert(top))
+
+
+def cholesky(A: Floats, B: Floats, lam: float = 0) -> Factors | None:
+    """Factor through RᵀR = AᵀA + lam I, or return None if that loses too many digits.
+
+    This is much quicker than reflections, but it squares the condition number.
+    """
+    with suppress(np.linalg.LinAlgError, FloatingPointError), np.errstate(all="raise"):
+        gram = A.T @ A
+        gram.flat[:: len(gram) + 1] += lam
+        triangle = np.linalg.cholesky(gram, upper=True)
+        inverse, condition = kernels.triangular.invert(triangle)
+        if condition < WELL_CONDITIONED:
+            return Factors(triangle, inverse.T @ (A.T @ B), inverse, condition)
+    return None
 
 
 def full_rank_factors(A: Floats, B: Floats, weights: Floats) -> Factors:

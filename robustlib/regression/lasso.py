@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from robustlib import kernels
 from robustlib.arrays import Floats
 from robustlib.errors import FitError
 from robustlib.regression import inputs
@@ -10,9 +11,10 @@ from robustlib.regression.factoring import column_lengths, compressed, factor
 from robustlib.regression.ridge import ridge
 
 MAX_ROUNDS = 10_000
-DAMPING = 1e-11  # makes the step along dependent columns long, where it would be infinite
 ROUNDING = 2e-15
-EASING = 0.3
+FIRST_PENALTY = 0.01  # the least to start from, as a share of the hardest pull
+EASING = 0.5
+ROOM = 32  # the most new columns in the first round
 FEW_COLUMNS = 128  # factoring so many at once is quicker than picking some out in every round
 
 
@@ -43,50 +45,32 @@ def coordinate_sweep(A: Floats, b: Floats, coef: Floats, lam: float) -> Floats:
     return coef
 
 
-def settle(A: Floats, b: Floats, coef: Floats, signs: Floats, lams: Floats) -> Floats:
-    """Minimise the lasso's cost with given signs. A coefficient that is stopped by 0 stays there.
-
-    While the signs hold, the cost is quadratic, so one Newton step goes to its minimum. A has
-    columns of length 1, and `lams` holds each one's penalty.
-    """
-    damped = np.vstack([A, DAMPING * np.eye(len(coef))])
-    inverse = factor(damped, damped[:, :0], np.ones(len(damped))).inverse
-    while True:
-        step = inverse @ (((b - A @ coef) @ A - lams / 2 * signs) @ inverse)
-        crossing = np.flatnonzero(signs * (coef + step) < 0)
-        if len(crossing) == 0:
-            return np.asarray(coef + step)
-        shares = -coef[crossing] / step[crossing]
-        first, share = crossing[shares.argmin()], shares.min()
-        coef = signs * np.maximum(signs * (coef + share * step), 0)
-        row = inverse[first] / np.linalg.norm(inverse[first])
-        inverse -= np.outer(inverse @ row, row)  # later steps leave this coefficient alone
-        coef[first] = inverse[first] = 0
-
-
 def active_set(A: Floats, b: Floats, lam: float) -> Floats:
     """Solve the lasso exactly, working on few columns at a time (Osborne et al., 2000).
 
-    A coefficient leaves 0 only if the residuals pull on it harder than the penalty holds it. The
-    penalty starts high and eases to `lam`, so that few of them have to come back.
+    A coefficient leaves 0 only if the residuals pull on it harder than the penalty holds it. Each
+    round solves the lasso on the columns in use and those that are pulled hardest. A small penalty
+    starts higher and eases to `lam`, so that few of them have to come back.
     """
-    coef, residuals, lengths = np.zeros(A.shape[1]), b, column_lengths(A)
-    eased, room, settled = max(lam, 2 * EASING * np.abs(b @ A).max()), 32, False
+    coef, lengths, pulls = np.zeros(A.shape[1]), column_lengths(A), b @ A
+    size, eased = np.abs(b).sum() / len(b) ** 0.5, max(lam, FIRST_PENALTY * np.abs(pulls).max())
+    quiet_rounds = 0  # in which no column came or went; after two, only rounding is left
     for _ in range(MAX_ROUNDS):
-        pulls, used = residuals @ A, np.flatnonzero(coef)
-        excess = (np.abs(pulls) - eased / 2) / lengths
-        noise = ROUNDING * (np.abs(b).sum() / len(b) ** 0.5 + np.abs(coef).sum())
-        pulled = np.flatnonzero((coef == 0) & (excess > noise))
-        if settled and len(pulled) == 0:
+        pulls, holds, used = pulls / lengths, eased / 2 / lengths, np.flatnonzero(coef)
+        noise = ROUNDING * (size + np.abs(coef).sum())
+        excess = np.where(coef, np.inf, np.abs(pulls) - holds)
+        pulled = int(np.count_nonzero(excess > noise)) - len(used)
+        imbalance = np.abs(pulls - np.copysign(holds, coef))[used].max(initial=0)
+        if quiet_rounds == 2 or (eased == lam and not pulled and imbalance <= noise):
             return coef / lengths
-        active = np.append(used, pulled[np.argsort(-excess[pulled])][:room])
-        signs = np.sign(np.where(coef == 0, pulls, coef)[active])
-        columns, lams = A.take(active, axis=1) / lengths[active], eased / lengths[active]
-        coef[active] = settle(columns, b, coef[active], signs, lams)
-        settled = eased == lam and len(pulled) == 0 and bool(coef[active].all())
-        residuals = b - columns @ coef[active]
-        eased = max(lam, EASING * eased) if len(pulled) <= 2 * room else eased
-        room = 16 + 2 * max(int(np.count_nonzero(coef)) - len(used), 0)  # more, if many stayed
+        working = np.argsort(-excess)[: len(used) + min(2 * pulled, ROOM + len(used) // 2)]
+        columns, found = A.take(working, axis=1), coef[working]
+        R = factor(columns, columns[:, :0], np.ones(len(A))).triangle / lengths[working]
+        changes = kernels.active_set.exchange(R, pulls[working], holds[working], found, noise)
+        coef[working], pulls = found, (b - columns @ (found / lengths[working])) @ A
+        quiet_rounds = 0 if changes or eased > lam else quiet_rounds + 1
+        if pulled <= len(working):  # the rounds are keeping up
+            eased = max(lam, EASING * eased)
     raise FitError(f"the lasso did not converge in {MAX_ROUNDS} rounds; try a larger lam")
 
 

@@ -1,10 +1,13 @@
 """Least squares on a few of the columns, chosen greedily or exactly."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from robustlib import checks
-from robustlib.arrays import Floats, Mask
+from robustlib.arrays import Floats, Indices, Mask
 from robustlib.regression import inputs
 from robustlib.regression.factoring import column_lengths, compressed
 from robustlib.regression.least_squares import lstsq
@@ -13,14 +16,34 @@ MAX_COLUMNS = 25
 BATCH = 2048  # subsets examined at once
 DEPENDENT = 1e-11  # a unit column this near to the span of others adds nothing to them
 ROUNDING = 4e-15
+FEWEST_PICKS, FEWEST_ENTRIES, MOST_DOUBT = 12, 100_000, 1e-3  # for a screen to repay its cost
 
 
 def new_direction(vector: Floats, basis: Floats) -> tuple[Floats, float]:
     """Return the direction and length of the part of a vector outside some orthonormal rows."""
     for _ in range(2):  # the second time removes the rounding of the first
-        vector = vector - (basis @ vector) @ basis
-    length = float(np.sqrt(vector @ vector))
+        vector = vector - basis.dot(vector).dot(basis)
+    length = math.sqrt(vector.dot(vector))
     return vector / (length or 1), length
+
+
+def screen(A: Floats, lengths: Floats, picks: int) -> Callable[[Floats], Indices | slice]:
+    """Return a function that tells which columns may be the one most like a vector.
+
+    Each pick reads all of A. A copy in single precision halves the reading, and its rounding
+    leaves few columns in doubt, unless they are very long.
+    """
+    doubt = (len(A) + 4) * 2.0**-23
+    if picks < FEWEST_PICKS or A.size < FEWEST_ENTRIES or doubt > MOST_DOUBT:
+        return lambda _: slice(None)
+    rough = np.divide(A, lengths, out=np.empty(A.shape, np.float32))
+
+    def contenders(vector: Floats) -> Indices:
+        direction = vector / (math.sqrt(vector.dot(vector)) or 1)
+        cosines = np.abs(direction.astype(np.float32).dot(rough))
+        return np.flatnonzero(cosines >= cosines[cosines.argmax()] - doubt)
+
+    return contenders
 
 
 def greedy_columns(A: Floats, b: Floats, k: int) -> list[int]:
@@ -28,14 +51,17 @@ def greedy_columns(A: Floats, b: Floats, k: int) -> list[int]:
     chosen: list[int] = []
     basis = np.zeros((min(k, *A.shape), len(A)))  # orthonormal rows that span the chosen columns
     residuals, lengths = b / (np.abs(b).max() or 1), column_lengths(A)
+    numbers, contenders = np.arange(A.shape[1]), screen(A, lengths, len(basis))
     for count in range(len(basis)):
-        likeness = np.abs(residuals @ A) / lengths
-        best = int(likeness.argmax())
-        basis[count], length = new_direction(A[:, best] / lengths[best], basis[:count])
+        near = contenders(residuals)
+        columns, near_lengths = A[:, near], lengths[near]
+        likeness = np.abs(residuals.dot(columns)) / near_lengths
+        best = likeness.argmax()
+        basis[count], length = new_direction(columns[:, best] / near_lengths[best], basis[:count])
         if likeness[best] <= ROUNDING or length < DEPENDENT:
             break
-        chosen.append(best)
-        residuals = residuals - (basis[count] @ residuals) * basis[count]
+        chosen.append(int(numbers[near][best]))
+        residuals = residuals - basis[count].dot(residuals) * basis[count]
     return chosen
 
 

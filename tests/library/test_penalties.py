@@ -2,7 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LassoLars, Ridge, orthogonal_mp
@@ -125,3 +125,36 @@ def test_best_subset_works_up_to_its_limit():
     assert rl.best_subset(*system(0, (200, 25)), 20).nonzero()[0].tolist() == [0, 1, 2]
     with pytest.raises(ValueError, match="limit is 25"):
         rl.best_subset(*system(0, (200, 60)), 20)
+
+
+@given(seeds, st.sampled_from([(80, 30), (30, 80)]), st.integers(0, 3), st.integers(-8, 2))
+def test_ridge_keeps_its_digits_on_many_correlated_columns(seed, shape, decades, size):
+    A, b = system(seed, shape, shared=10**decades)
+    left, singular, right = np.linalg.svd(A, full_matrices=False)
+    expected = (b @ left * singular / (singular**2 + 10.0**size)) @ right
+    assert_allclose(rl.ridge(A, b, 10.0**size), expected, atol=1e-10 * np.abs(expected).max())
+
+
+@settings(max_examples=5)
+@given(seeds)
+def test_omp_tells_apart_columns_that_single_precision_cannot(seed):
+    A, b = system(seed, (120, 500))
+    A = np.c_[A, A + 1e-8 * np.random.default_rng(seed + 1).normal(size=A.shape)]
+    A /= np.linalg.norm(A, axis=0)
+    assert_allclose(rl.omp(A, b, 15), orthogonal_mp(A, b, n_nonzero_coefs=15))
+
+
+@pytest.mark.parametrize("shape", [(80, 30), (30, 80)])
+@pytest.mark.parametrize(("A_unit", "b_unit"), [(1e-150, 1e150), (1e150, 1e200), (1e-100, 1e-250)])
+def test_ridge_in_extreme_units(shape, A_unit, b_unit):
+    A, b = system(0, shape)
+    coef = rl.ridge(A * A_unit, b * b_unit, A_unit**2)
+    assert_allclose(coef * A_unit / b_unit, rl.ridge(A, b, 1))
+
+
+def test_lasso_is_optimal_when_the_last_easing_of_its_penalty_frees_a_column():
+    for seed in range(200):
+        A, b = system(seed, (30, 5))
+        A *= np.logspace(-3, 3, 5)
+        lam = np.abs(A.T @ b).max() / 1e4
+        assert np.abs(2 * A.T @ (b - A @ rl.lasso(A, b, lam))).max() == pytest.approx(lam)

@@ -1,9 +1,29 @@
-"""The line search of L1 regression: a weighted median, found without sorting."""
+"""A step of L1 regression: which way the rows pull, and how far to go, a weighted median."""
 
 import numpy as np
 
-from robustlib.arrays import Floats
+from robustlib.arrays import Floats, Indices
 from robustlib.kernels.compiling import kernel
+from robustlib.kernels.vectors import dot
+
+
+@kernel
+def net_force(columns: Floats, residuals: Floats, basis: Indices, force: Floats) -> bool:
+    """Zero the residuals of the basis, and write `columns @ sign(residuals)` into `force`.
+
+    Return whether every other row is on one side or the other, as opposed to fitted exactly.
+    """
+    signs, fitted = np.empty(len(residuals)), 0
+    for row in basis:
+        if row >= 0:
+            residuals[row] = 0
+            fitted -= 1
+    for row in range(len(signs)):
+        signs[row] = (residuals[row] > 0) - (residuals[row] < 0)
+        fitted += residuals[row] == 0
+    for j in range(len(force)):
+        force[j] = dot(columns[j], signs, len(signs))
+    return fitted <= 0
 
 
 @kernel

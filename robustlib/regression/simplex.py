@@ -42,13 +42,11 @@ def descend(A: Floats, b: Floats, rng: np.random.Generator, gentle: float = 0) -
     """
     A, width = np.asfortranarray(A), A.shape[1]
     basis, edges = np.full(width, -1), np.eye(width)  # -1 is a place that no row has taken yet
-    shift, residuals = np.zeros(width), b.copy()
+    shift, force, residuals = np.zeros(width), np.empty(width), b.copy()
     for pivot in range(PIVOTS_PER_COLUMN * width):
-        held = basis[basis >= 0]
-        residuals[held] = 1
-        signs = np.sign(break_ties(residuals, rng))
-        signs[held] = residuals[held] = 0
-        pulls = edges @ (signs @ A)
+        while not kernels.turning.net_force(A.T, residuals, basis, force):
+            break_ties(residuals, rng)
+        pulls = edges.dot(force)
         gains = np.abs(pulls) - (basis >= 0)  # the row that is let go pulls back with force 1
         slopes = (gains - FLAT) / np.sqrt(np.vecdot(edges, edges))
         leaving = pivot if pivot < width else slopes.argmax()
@@ -56,7 +54,7 @@ def descend(A: Floats, b: Floats, rng: np.random.Generator, gentle: float = 0) -
             return Vertex(basis, shift, residuals)
 
         edge = edges[leaving] if pulls[leaving] > 0 else -edges[leaving]
-        rates = A @ edge
+        rates = A.dot(edge)
         entering = kernels.turning.turning_row(
             residuals, rates, gains[leaving] - FLAT / 2, FLAT / len(A)
         )
@@ -66,7 +64,7 @@ def descend(A: Floats, b: Floats, rng: np.random.Generator, gentle: float = 0) -
         shift += distance * edge
         residuals -= distance * rates
         basis[leaving], edge = entering, edge / rates[entering]
-        edges -= (edges @ A[entering])[:, None] * edge
+        edges -= edges.dot(A[entering])[:, None] * edge
         edges[leaving] = edge
     raise FitError(f"lad did not converge in {PIVOTS_PER_COLUMN * width} steps")
 

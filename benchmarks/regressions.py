@@ -16,6 +16,11 @@ def system(rows: int, width: int, *, used: int, correlation: float = 0) -> tuple
     return A / np.linalg.norm(A, axis=0), b
 
 
+def describe(A: Floats, correlation: float = 0) -> str:
+    """Return what to call a system in the table."""
+    return f"{len(A):,} × {A.shape[1]:,}" + (f", correlation {correlation}" if correlation else "")
+
+
 def excess_over(cost: Callable[[Floats], float], reference: Floats) -> Callable[[Floats], float]:
     """Return a measure of coefficients: the share by which their cost exceeds a reference's."""
     least = cost(reference)

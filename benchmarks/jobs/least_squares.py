@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.linear_model import LinearRegression
 
 from benchmarks.racing import OURS, Race, race
-from benchmarks.regressions import excess_over, squares, system
+from benchmarks.regressions import describe, excess_over, squares, system
 from robustlib.regression.least_squares import lstsq
 
 
@@ -17,7 +17,7 @@ def contest(rows: int, width: int) -> Race:
     A, b = system(rows, width, used=width)
     return race(
         "Least squares",
-        f"{rows:,} × {width}",
+        describe(A),
         {
             OURS: lambda: lstsq(A, b),
             "scikit-learn": lambda: LinearRegression(fit_intercept=False).fit(A, b).coef_,

@@ -1,7 +1,8 @@
-"""Huber and Tukey regression from a least-squares start, beside statsmodels and scikit-learn.
+"""Huber and Tukey regression beside statsmodels and scikit-learn.
 
-The three find the start themselves, within their time. scikit-learn estimates the scale in its own
-way, so it solves a slightly different problem, and it has no Tukey loss.
+All start from least squares, which they find within their time, except in the race of robust
+starts. scikit-learn estimates the scale in its own way, so it solves a slightly different problem,
+and it has no Tukey loss.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import HuberRegressor
 from statsmodels.robust import norms
+from statsmodels.robust.resistant_linear_model import RLMDetSMM
 from statsmodels.robust.robust_linear_model import RLM
 
 from benchmarks.racing import OURS, Race, race
@@ -22,6 +24,7 @@ from robustlib.robust.m_estimation import irls
 Solver = Callable[[Floats, Floats], Floats]
 TRUTH = np.array([1.0, 2.0, -3.0, 0.5, 4.0])
 PROBLEMS = {100: 20, 10_000: 4, 1_000_000: 1}  # for each number of rows
+MOST_ROWS_FOR_MM = 10_000  # a million would take most of the job's time
 
 
 def problem(rows: int, seed: int) -> tuple[Floats, Floats]:
@@ -42,6 +45,16 @@ def our_tukey(A: Floats, b: Floats) -> Floats:
     return irls(Linear, A, b, loss=Tukey(), start=Linear.fit(A, b)).model.coef
 
 
+def our_default(A: Floats, b: Floats) -> Floats:
+    """Run `irls`, which starts Tukey's loss from an S-estimate."""
+    return irls(Linear, A, b, loss=Tukey()).model.coef
+
+
+def statsmodels_mm(A: Floats, b: Floats) -> Floats:
+    """Run statsmodels' Tukey fit from an S-estimate, whose own starts are not random."""
+    return np.asarray(RLMDetSMM(b, A).fit().params)
+
+
 def statsmodels(A: Floats, b: Floats, *, norm: norms.RobustNorm) -> Floats:
     """Run RLM until its coefficients settle, which is sooner than its default test allows."""
     return np.asarray(RLM(b, A, M=norm).fit(conv="coefs", tol=1e-7).params)
@@ -58,22 +71,20 @@ def scikit_learn(A: Floats, b: Floats) -> Floats:
 
 def run(_data: Path | None) -> Iterator[Race]:
     """Race each peer on its own, as each has its own target."""
-    fields: list[tuple[str, Solver, str, Solver, int]] = [
-        ("Huber", our_huber, "statsmodels RLM", partial(statsmodels, norm=norms.HuberT()), 8),
-        (
-            "Tukey",
-            our_tukey,
-            "statsmodels RLM",
-            partial(statsmodels, norm=norms.TukeyBiweight()),
-            8,
-        ),
-        ("Huber", our_huber, "scikit-learn HuberRegressor", scikit_learn, 2),
+    huber, tukey = (partial(statsmodels, norm=n) for n in (norms.HuberT(), norms.TukeyBiweight()))
+    fields: list[tuple[str, Solver, str, Solver, int | None]] = [
+        ("Huber regression", our_huber, "statsmodels RLM", huber, 8),
+        ("Tukey regression", our_tukey, "statsmodels RLM", tukey, 8),
+        ("Huber regression", our_huber, "scikit-learn HuberRegressor", scikit_learn, 2),
+        ("Tukey, robust start", our_default, "statsmodels RLMDetSMM", statsmodels_mm, None),
     ]
     for rows, count in PROBLEMS.items():
         problems = [problem(rows, seed) for seed in range(count)]
-        for loss, ours, name, peer, target in fields:
+        for job, ours, name, peer, target in fields:
+            if peer is statsmodels_mm and rows > MOST_ROWS_FOR_MM:
+                continue
             yield race(
-                f"{loss} regression",
+                job,
                 f"{rows:,} rows, {len(TRUTH)} columns",
                 {
                     OURS: partial(solve_all, ours, problems),

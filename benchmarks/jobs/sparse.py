@@ -12,7 +12,7 @@ import numpy as np
 from sklearn.linear_model import Lasso, LassoLars, orthogonal_mp
 
 from benchmarks.racing import OURS, Race, race
-from benchmarks.regressions import excess_over, squares, system
+from benchmarks.regressions import describe, excess_over, squares, system
 from robustlib.arrays import Floats
 from robustlib.regression.lasso import lasso
 from robustlib.regression.subsets import omp
@@ -30,7 +30,7 @@ CASES = [
 def contests(rows: int, width: int, used: int, correlation: float) -> Iterator[Race]:
     """Race both methods on one system."""
     A, b = system(rows, width, used=used, correlation=correlation)
-    case = f"{rows:,} × {width:,}" + (f", correlation {correlation}" if correlation else "")
+    case = describe(A, correlation)
     lam = 0.04 * np.abs(A.T @ b).max()  # a fiftieth of the penalty that leaves no coefficient
 
     def scikit_learn(solver: Any, **options: Any) -> Floats:

@@ -60,9 +60,9 @@ def polynomial_fit(x: Floats, y: Floats, weights: Floats, degree: int) -> tuple[
     Far from 0, the powers of x are nearly parallel. Those of `x - center` are not.
     """
     center = float(weights @ x / weights.sum())
-    powers = np.ones((degree + 1, len(x)))
+    powers, shifted = np.ones((degree + 1, len(x))), x - center
     for power in range(degree):
-        powers[power + 1] = powers[power] * (x - center)
+        np.multiply(powers[power], shifted, out=powers[power + 1])
     return lstsq(powers.T, y, weights), center
 
 

@@ -19,9 +19,9 @@ def lp_norm(x: Floats, p: float) -> float:
     if p == math.inf or len(sizes) == 1:
         return float(largest)
     with np.errstate(over="ignore"):  # only if the answer itself is out of range
-        if p < 1:
+        if p <= 1 or (p == 2 and 1e-140 < largest < 1e140):  # no power can leave the range
             return float(np.sum(sizes**p) ** (1 / p))
-        # Dividing by the largest entry keeps every power at most 1.
+        # Dividing by the largest entry keeps every power at most 1, but costs a rounding.
         return float(largest * np.sum((sizes / largest) ** p) ** (1 / p))
 
 

@@ -33,3 +33,9 @@ def test_extreme_exponents():
 def test_bad_input_is_named(x, p, name):
     with pytest.raises(ValueError, match=f"^{name} must"):
         rl.norm(x, p)
+
+
+@given(st.lists(st.integers(-(10**6), 10**6), max_size=20))
+def test_whole_numbers_lose_nothing_to_rounding(x):
+    assert rl.norm(x, 1) == sum(map(abs, x))
+    assert [rl.norm(sides) for sides in ([2, 3, 6], [20, 21], [1, 4, 8])] == [7, 29, 9]

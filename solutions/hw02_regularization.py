@@ -26,8 +26,7 @@ from skimage import data
 
 from coursekit.checker import Checker, assert_tuple
 from robustlib import figures
-from robustlib.datasets.blur import blurred_clock
-from robustlib.figures.regularization import curves, pictures
+from robustlib.datasets.blur import blurred_clock, motion_blur
 
 checker = Checker(
     rules_out=[
@@ -587,10 +586,12 @@ def test_an_empty_column_and_a_heavy_penalty():
 # ## Finale: two rescues
 #
 # No marks for this part. First the lecture's clock (a public-domain photograph by Stefan van der
-# Walt), now with your smoothing penalty. Your cross-validation picks its strength on three rows.
+# Walt), now at half size and with your smoothing penalty. Your cross-validation picks its strength
+# on three rows.
 
 # %%
-photo, smear = blurred_clock()
+photo = blurred_clock()[0][:124].reshape(62, 2, 100, 2).mean(axis=(1, 3))
+smear = motion_blur(100, length=19)
 
 
 def smooth(A, b, lam):
@@ -598,17 +599,17 @@ def smooth(A, b, lam):
 
 
 lams = np.geomspace(1e-6, 1, 7)
-errors = np.mean([cross_validate(smooth, smear, row, lams, 5) for row in photo[30::35]], axis=0)
+errors = np.mean([cross_validate(smooth, smear, row, lams, 5) for row in photo[15::17]], axis=0)
 lam = lams[errors.argmin()]
 print(f"Cross-validation chooses λ = {lam:g}.")
 figures.show(
-    curves(lams, {"held-out pixels": errors}, "λ", "mean squared error"),
+    figures.curves(lams, {"held-out pixels": errors}, "λ", "mean squared error", scale="log"),
     alt="The error on held-out pixels falls to a minimum as the penalty grows, and then rises.",
 )
 
-sharp = np.array([smooth(smear, row, lam) for row in photo])[:, 18:218]
+sharp = np.array([smooth(smear, row, lam) for row in photo])[:, 9:109]
 figures.show(
-    pictures({"The photograph": photo, "Your smoothing penalty": sharp}, (-80, 120)),
+    figures.pictures({"The photograph": photo, "Your smoothing penalty": sharp}, (-80, 120)),
     alt="The smeared clock, and beside it a round one with a rim and a hand.",
 )
 
@@ -629,10 +630,12 @@ for top, left in 8 * np.indices((8, 8)).reshape(2, -1).T:
     A, b = waves[kept[block].ravel()], portrait[block][kept[block]]
     intercept, coef = standardised_ridge(A, b, 1.0)
     by_ridge[block] = (intercept + waves @ coef).reshape(8, 8)
-    by_net[block] = (b.mean() + waves @ elastic_net(A, b - b.mean(), 10.0, 0.01)).reshape(8, 8)
+    by_net[block] = (b.mean() + waves @ elastic_net(A, b - b.mean(), 20.0, 0.01)).reshape(8, 8)
 
 views = {"What is left": portrait * kept, "Ridge": by_ridge, "Elastic net": by_net}
-figures.show(pictures(views, (0, 255)), alt="A face with half its pixels black, and two repairs.")
+figures.show(
+    figures.pictures(views, (0, 255)), alt="A face with half its pixels black, and two repairs."
+)
 for name in "Ridge", "Elastic net":
     miss = np.abs(views[name] - portrait)[~kept].mean()
     print(f"{name}: the lost pixels are off by {miss:.0f} grey levels on average.")

@@ -31,7 +31,6 @@ import robustlib as rl
 from coursekit.checker import Checker, assert_tuple
 from robustlib import FitError, figures  # noqa: F401, RUF100
 from robustlib.datasets.traffic import traffic
-from robustlib.figures.regularization import pictures
 
 checker = Checker(
     rules_out=[
@@ -562,14 +561,14 @@ def test_smallest_even_if_not_very_sparse():
 # ## Task 7. A median for points
 #
 # Where should a depot stand, so that the straight roads to $n$ villages are shortest in total? The
-# **geometric median** of the points $\mathbf p_i$ is the $\mathbf c$ that minimises
+# **geometric median** of the points $p_i$ is the $c$ that minimises
 #
-# $$\sum_i \|\mathbf p_i - \mathbf c\|_2.$$
+# $$\sum_i \|p_i - c\|_2.$$
 #
 # It resists outliers. Unlike the median of each coordinate, it does not depend on the direction of
 # the axes. But this is no linear program, so adapt IRLS.
 #
-# Given `points` of shape `(n, d)`, return $\mathbf c$ with shape `(d,)`. Call the mean distance of
+# Given `points` of shape `(n, d)`, return $c$ with shape `(d,)`. Call the mean distance of
 # the points from their mean the *spread*. Your answer must:
 #
 # - be right to within $10^{-5}$ spreads, in any dimension, and whatever the units;
@@ -708,7 +707,7 @@ for row, column in np.ndindex(8, 10):
     tile = np.s_[20 * row : 20 * row + 20, 20 * column : 20 * column + 20]
     road[tile].flat = geometric_median(np.array([frame[tile].ravel() for frame in frames]))
 figures.show(
-    pictures({"One frame": frames[4], "Your geometric medians": road}, (60, 230)),
+    figures.pictures({"One frame": frames[4], "Your geometric medians": road}, (60, 230)),
     alt="A lorry crosses the junction. In the geometric median, the road is empty.",
 )
 
@@ -727,7 +726,9 @@ for row, column in np.ndindex(7, 9):
     pixels, seen = piece[tile].ravel(), known[tile].ravel()
     restored[tile].flat = waves @ basis_pursuit(waves[seen], pixels[seen])
 figures.show(
-    pictures({"Half of the pixels": piece * known, "Your basis pursuit": restored}, (60, 230)),
+    figures.pictures(
+        {"Half of the pixels": piece * known, "Your basis pursuit": restored}, (60, 230)
+    ),
     alt="A piece of road with half its pixels blacked out, and restored with its markings visible.",
 )
 

@@ -19,7 +19,7 @@ photo, smear = blurred_clock()
 frame, greys = np.s_[:, 18:218], (-80, 120)  # the solution is wider than the photograph
 exact = np.linalg.lstsq(smear, photo.T)[0].T
 figures.show(
-    plots.pictures({"The photograph": photo, "An exact solution": exact[frame]}, greys),
+    figures.pictures({"The photograph": photo, "An exact solution": exact[frame]}, greys),
     alt="A clock smeared sideways. The exact solution has sharper edges but is buried in grain.",
 )
 
@@ -387,7 +387,7 @@ figures.show(
 def deblur(lam):
     stacked = np.vstack([smear, np.sqrt(lam) * np.eye(237)])
     sharp = rl.lstsq(stacked, np.vstack([photo.T, np.zeros((237, len(photo)))])).T
-    return plots.pictures({"The photograph": photo, f"Ridge, λ = {lam:g}": sharp[frame]}, greys)
+    return figures.pictures({"The photograph": photo, f"Ridge, λ = {lam:g}": sharp[frame]}, greys)
 
 
 figures.explore(

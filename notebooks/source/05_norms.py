@@ -12,12 +12,13 @@ import robustlib as rl
 from robustlib import figures
 from robustlib.datasets.traffic import traffic
 from robustlib.figures import norms as plots
-from robustlib.figures.regularization import pictures
 from robustlib.norms import lp_norm
 
 frames, greys = traffic(), (60, 230)
 figures.show(
-    pictures({"One of the frames": frames[4], "The mean of all": frames.mean(axis=0)}, greys),
+    figures.pictures(
+        {"One of the frames": frames[4], "The mean of all": frames.mean(axis=0)}, greys
+    ),
     alt="Cars and a lorry at a crossroads. In the mean they have become pale streaks on the road.",
 )
 
@@ -106,7 +107,7 @@ exponents = np.linspace(1, 12, 100)
 vectors = [(1, 1, 1, 1), (1, 0.8, 0.5, 0.2), (1, 0, 0, 0)]
 sizes = {f"x = {x}": [rl.norm(x, p) for p in exponents] for x in vectors}
 figures.show(
-    plots.curves(exponents, sizes, "p", "norm of x"),
+    figures.curves(exponents, sizes, "p", "norm of x"),
     alt="Three vectors have norms 4, 2.5 and 1 at p = 1. All three approach 1 as p grows.",
 )
 
@@ -222,7 +223,9 @@ print("By way of (1, 0):  ", rl.norm([1, 0], 0.5) + rl.norm([0, 1], 0.5))
 # %%
 entry = np.arange(-800, 801) / 500
 figures.show(
-    plots.curves(entry, {f"p = {p}": abs(entry) ** p for p in (2, 1, 0.5, 0.05)}, "entry", "cost"),
+    figures.curves(
+        entry, {f"p = {p}": abs(entry) ** p for p in (2, 1, 0.5, 0.05)}, "entry", "cost"
+    ),
     alt="A parabola, a V, a cusp, and at p = 0.05 a level line with one narrow notch at zero.",
 )
 
@@ -343,7 +346,7 @@ third = np.arange(-100, 351) / 100
 solutions = np.column_stack([1 - third / 2.5, 1 - third / 2.5, third])
 costs = {f"p = {p}": np.sum(abs(solutions) ** p, axis=1) for p in (1, 0.5)}
 figures.show(
-    plots.curves(third, costs, "θ₃", "sum of |θ|ᵖ"),
+    figures.curves(third, costs, "θ₃", "sum of |θ|ᵖ"),
     alt="The cost for p = 1 has one minimum, at 0. For p = 0.5 there is a deeper one at 2.5.",
 )
 for name, cost in costs.items():
@@ -405,7 +408,9 @@ figures.explore(
 assert (closest_level(1), closest_level(np.inf)) == (np.median(readings), (95 + 238) / 2)
 median, midrange = np.median(frames, axis=0), (frames.min(axis=0) + frames.max(axis=0)) / 2
 figures.show(
-    pictures({r"Closest in $\ell_1$": median, r"Closest in $\ell_\infty$": midrange}, greys),
+    figures.pictures(
+        {r"Closest in $\ell_1$": median, r"Closest in $\ell_\infty$": midrange}, greys
+    ),
     alt="On the left the junction is empty. On the right it shows the vehicles of every frame.",
 )
 

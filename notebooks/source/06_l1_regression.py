@@ -13,7 +13,6 @@ from robustlib import figures
 from robustlib.datasets.skyline import skyline
 from robustlib.datasets.tables import Table
 from robustlib.figures import l1_regression as plots
-from robustlib.figures.norms import curves
 from robustlib.regression.lad import lad_linear_program
 from robustlib.robust.reweighting import reweight
 
@@ -230,7 +229,7 @@ figures.show_source(reweight)
 r = np.linspace(-2.5, 2.5, 501)
 bounds = {"|r|": abs(r)} | {f"d = {d}": r**2 / (2 * d) + d / 2 for d in (2, 0.7)}
 figures.show(
-    curves(r, bounds, "residual r", "cost"),
+    figures.curves(r, bounds, "residual r", "cost"),
     alt="A wide and a narrow parabola each rest inside the V of the absolute value, touching it.",
 )
 

@@ -405,7 +405,8 @@ figures.show(
 figures.show_source(least_medians)
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# This folded cell defines median_line, which runs that search on the lines through given pairs.
 def median_line(table, pairs):
     def through(rows):
         return Straight.fit(table.x[rows], table.y[rows])
@@ -413,6 +414,7 @@ def median_line(table, pairs):
     return least_medians(through, lambda line: line.residuals(*table), np.array(pairs), keep=1)[0]
 
 
+# %%
 rough = median_line(stars, list(combinations(range(47), 2)))
 figures.show(
     plots.strips(stars, {"least squares": misled["least squares"], "LMedS": rough}, plots.STARS),
@@ -453,7 +455,8 @@ print(f"With no start given: {automatic.model.coef[1]:.1f}")
 # either high above the line, or far to its right. LMedS now tries only 60 random pairs.
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# This folded cell defines slopes_with, which spoils a share of the points and fits them four ways.
 def slopes_with(share, spot):
     rng = np.random.default_rng(0)
     moved = rng.permutation(100) < round(100 * share)

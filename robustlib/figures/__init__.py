@@ -12,6 +12,7 @@ Picture: Three points and a diagonal line.
 """
 
 from robustlib.figures.canvas import chart, legend, photographs, plane
+from robustlib.figures.comparisons import curves, pictures
 from robustlib.figures.drawing import (
     draw_band,
     draw_circle,
@@ -45,6 +46,7 @@ __all__ = [
     "TRUTH",
     "Look",
     "chart",
+    "curves",
     "draw_band",
     "draw_circle",
     "draw_consensus",
@@ -54,6 +56,7 @@ __all__ = [
     "explore",
     "legend",
     "photographs",
+    "pictures",
     "plane",
     "show",
     "show_source",

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
 
 from robustlib import figures
 from robustlib.arrays import Floats
 from robustlib.figures import BASELINE, DATA, ESTIMATE, INLIER, OUTLIER, SAMPLE, SERIES, TRUTH
+from robustlib.figures import curves as curves  # notebooks already handed out look for it here
 from robustlib.models.hyperplanes import Line
 from robustlib.norms import lp_norm
 
@@ -34,19 +34,6 @@ def three_lengths(x: float, y: float) -> Figure:
         axes.set(xticks=np.arange(x + 1), yticks=np.arange(y + 1))
         axes.set_title(f"{_name(p)}: {lp_norm(np.array([x, y]), p):g}")
         axes.grid()
-    return figure
-
-
-def curves(x: ArrayLike, ys: Mapping[str, ArrayLike], xlabel: str, ylabel: str) -> Figure:
-    """Show up to four named curves over the same (n,) values of x.
-
-    >>> figure = curves([0, 1], {"square": [0, 1]}, "x", "y")
-    """
-    figure, (axes,) = figures.chart(xlabel, ylabel, height=3.2)
-    for look, name in zip(SERIES, ys, strict=False):
-        figures.draw_curve(axes, x, ys[name], look, label=name)
-    axes.grid(alpha=0.3)
-    figures.legend(figure)
     return figure
 
 

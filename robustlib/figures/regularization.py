@@ -1,7 +1,6 @@
 """The figures of the regularisation lecture. Each function returns a `Figure` to show."""
 
 from collections.abc import Mapping
-from itertools import cycle
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,20 +10,7 @@ from numpy.typing import ArrayLike
 from robustlib import figures
 from robustlib.arrays import Floats, Indices
 from robustlib.figures import BASELINE, DATA, ESTIMATE, INLIER, SERIES, TRUTH
-
-
-def pictures(images: Mapping[str, ArrayLike], levels: tuple[float, float]) -> Figure:
-    """Show titled grey images, all with black and white at the same two `levels`.
-
-    >>> len(pictures({"dark": np.zeros((2, 2)), "light": np.ones((2, 2))}, (0, 1)).axes)
-    2
-    """
-    figure, row = figures.photographs(list(images.values()), height=2.9)
-    for axes, title in zip(row, images, strict=True):
-        axes.images[0].set_clim(*levels)
-        axes.set_title(title, fontsize=11)
-        axes.label_outer()
-    return figure
+from robustlib.figures import pictures as pictures  # notebooks already handed out look for it here
 
 
 def inversion(truth: Floats, measured: Floats, estimate: Floats) -> Figure:
@@ -72,13 +58,7 @@ def curves(
 
     >>> figure = curves([1, 10], {"square": [1, 100]}, "x", "y")
     """
-    figure, (axes,) = (figures.chart if log else figures.plane)(xlabel, ylabel)
-    for (name, y), look in zip(ys.items(), cycle(SERIES)):
-        figures.draw_curve(axes, x, y, look, label=name)
-    if log:
-        axes.set(xscale="log", yscale="log")
-    figures.legend(figure)
-    return figure
+    return figures.curves(x, ys, xlabel, ylabel, scale="log" if log else "equal")
 
 
 def estimates(

@@ -17,7 +17,7 @@ ROUNDING = 1e-13
 
 
 def lad_linear_program(A: Floats, b: Floats) -> Floats:
-    """Return the (p,) L1 coefficients for (n, p) A and (n,) b, from a general solver.
+    """Return the (m,) L1 coefficients for (n, m) A and (n,) b, from a general solver.
 
     Each row gets a slack variable t, with -t <= b - A @ coef <= t, and the sum of the slacks is
     minimised. This is for teaching: it checks nothing, and `lad` is much faster.

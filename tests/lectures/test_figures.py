@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 import robustlib as rl
 from robustlib import datasets, figures
+from robustlib.figures import norms, regularization
 from robustlib.figures.showing import picture
 
 quick = settings(derandomize=True, deadline=None, max_examples=15)
@@ -72,3 +73,10 @@ def test_a_larger_outlier_share_only_moves_more_points(shares, seed):
 def test_genuine_points_have_the_stated_noise():
     scene = datasets.line_scene(20_000, outlier_share=0.5, sigma=2, rng=0)
     assert scene.truth.residuals(scene.points[scene.genuine]).std() == pytest.approx(2, rel=0.03)
+
+
+def test_notebooks_already_handed_out_find_their_figures():
+    line = [1, 10], {"square": [1, 100]}, "x", "y"
+    assert regularization.pictures is figures.pictures
+    assert regularization.curves(*line).axes[0].get_xscale() == "log"
+    assert norms.curves(*line).axes[0].get_xscale() == "linear"

@@ -6,20 +6,18 @@ the same circle's peaks at neighbouring centres and radii.
 """
 
 import math
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from robustlib import checks, kernels
 from robustlib.arrays import Floats
 from robustlib.consensus.chance import log_binomial_tail
-from robustlib.hough.grids import edge_map, require_room
+from robustlib.hough.centers import center_peaks
+from robustlib.hough.grids import Bytes, edge_map
 from robustlib.hough.peak import Peak, best_first
 from robustlib.interrupts import interruptible
 from robustlib.models.circle import Circle
-
-Bytes: TypeAlias = NDArray[np.uint8]
 
 LEAST_RADIUS = 3  # any smaller blob of pixels is as round as a circle
 MAX_RADII = 10_000
@@ -52,16 +50,14 @@ def hough_circles(
     radii = checked_radii(radii)
     checks.probability("min_share", min_share, allow_one=True)
     pixels, tried = mask.view(np.uint8), mask.size * len(radii)
-    fits = (fit_outline(pixels, peak) for peak in center_peaks(pixels, radii, min_share))
-    low, high = radii[[0, -1]] + [-1.5, 1.5]
-    circles = [circle for circle in fits if low < circle[2] < high]
-    judged = [(circle, *credible_share(pixels, circle, tried)) for circle in circles]
+    fits = fit_outlines(pixels, center_peaks(pixels, radii, float(min_share)))
+    circles = fits[(fits[:, 2] > radii[0] - 1.5) & (fits[:, 2] < radii[-1] + 1.5)]
+    clarity = np.array([credible_share(pixels, circle, min_share, tried)[1] for circle in circles])
     peaks = []
-    for circle, share, _ in sorted(judged, key=lambda entry: -entry[2]):  # the clearest first
-        if share >= min_share:
-            share, _ = credible_share(pixels, circle, tried)  # of the pixels that are left
-        if share >= min_share:
-            kernels.hough.claim_circle(pixels, circle)
+    for circle in circles[np.argsort(-clarity, kind="stable")[: np.count_nonzero(clarity)]]:
+        share, _ = credible_share(pixels, circle, min_share, tried)  # of the pixels that are left
+        if share:
+            kernels.outlines.claim_circle(pixels, circle)
             peaks.append(Peak(Circle(circle[:2], circle[2]), share))
     return best_first(peaks)
 
@@ -76,40 +72,32 @@ def checked_radii(radii: ArrayLike) -> Floats:
     return np.unique(radii)
 
 
-def center_peaks(pixels: Bytes, radii: Floats, min_share: float) -> Floats:
-    """Return the (x, y, radius) of the peaks at every radius."""
-    margin = (
-        math.ceil(1.5 * radii[-1] + kernels.hough.FLANK * kernels.hough.tolerance(radii[-1])) + 2
-    )
-    require_room(math.prod(side + 2.0 * margin for side in pixels.shape), "use smaller radii")
-    inside, near = np.pad(np.ones_like(pixels), margin), np.pad(pixels, margin)
-    peaks, spread = [], 0
-    for radius in radii:
-        while spread < round(kernels.hough.tolerance(radius)):  # thicken the edges by a pixel
-            near[1:-1, 1:-1] |= near[:-2, 1:-1] | near[2:, 1:-1] | near[1:-1, :-2] | near[1:-1, 2:]
-            near &= inside
-            spread += 1
-        peaks.append(kernels.hough.circle_peaks(near, inside, margin, radius, min_share))
-    return np.concatenate(peaks)
-
-
-def fit_outline(pixels: Bytes, circle: Floats) -> Floats:
-    """Fit (x, y, radius) to the edge pixels near it."""
+def fit_outlines(pixels: Bytes, circles: Floats) -> Floats:
+    """Fit each row (x, y, radius) to the edge pixels near it. Rows that meet become one."""
+    least_squares = kernels.load("circle").least_squares
     for band in FIT_BANDS:
-        columns = kernels.hough.outline_pixels(pixels, circle, band)
-        fitted = kernels.load("circle").least_squares(circle, columns, np.ones(columns.shape[1]))
-        if not 0.5 < fitted[2] / circle[2] < 2:  # a straight edge has led it away
-            break
-        circle = fitted
-    return circle
+        fits = np.empty_like(circles)
+        for k, circle in enumerate(circles):
+            columns = kernels.outlines.outline_pixels(pixels, circle, band)
+            fits[k] = least_squares(circle, columns, np.ones(columns.shape[1]))
+        growth = fits[:, 2:] / circles[:, 2:]
+        fits = np.where((growth > 0.5) & (growth < 2), fits, circles)  # a line may lead one away
+        circles = fits[np.sort(np.unique(fits.round(3), axis=0, return_index=True)[1])]
+    return circles
 
 
-def credible_share(pixels: Bytes, circle: Floats, tried: int) -> tuple[float, float]:
+def credible_share(
+    pixels: Bytes, circle: Floats, min_share: float, tried: int
+) -> tuple[float, float]:
     """Return the outline's share on unclaimed edges, and that share discounted for clutter.
 
-    Both are 0 if the clutter around the circle could give such a share by chance.
+    Both are 0 if it is too small, or if the clutter around the circle could give it by chance.
     """
-    share, hits, arcs, clutter = kernels.hough.inspect_circle(pixels, circle)
+    hits, arcs = kernels.outlines.arcs_held(pixels, circle, 0.0, kernels.outlines.FREE)
+    share = hits / max(arcs, kernels.outlines.arc_count(circle[2]) / 2)
+    if share < min_share:
+        return 0.0, 0.0
+    clutter = kernels.outlines.clutter(pixels, circle)
     # Edges come in curves, so two neighbouring arcs count as one piece of evidence.
     luck = log_binomial_tail(hits // 2, arcs // 2, clutter)
     return (share, share * (1 - clutter)) if luck < -math.log(tried) else (0.0, 0.0)

@@ -1,12 +1,15 @@
 """Checked edge maps, and the bins that they vote in."""
 
 import math
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from robustlib import checks
 from robustlib.arrays import Floats, Mask
+
+Bytes: TypeAlias = NDArray[np.uint8]
 
 MAX_BINS = 250_000_000
 MAX_SIDE = 100_000  # single precision still places a pixel to within 0.01

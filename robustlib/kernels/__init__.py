@@ -3,7 +3,7 @@
 A *geometry* (`line`, `homography` and so on) is a module that gives a model's formulas for one
 sample or one row, and `loops` runs any geometry over the data. The kernels see the data as
 *columns*, one contiguous array for each coordinate, so that the processor can work on several
-rows at once. Importing this package does not import numba: a module such as `kernels.hough`
+rows at once. Importing this package does not import numba: a module such as `kernels.edgels`
 loads when it is first used.
 """
 
@@ -20,12 +20,19 @@ from robustlib.arrays import Floats
 
 if TYPE_CHECKING:
     from robustlib.kernels import active_set as active_set
-    from robustlib.kernels import hough as hough
+    from robustlib.kernels import bitmaps as bitmaps
+    from robustlib.kernels import edgels as edgels
+    from robustlib.kernels import hough_centers as hough_centers
+    from robustlib.kernels import hough_strips as hough_strips
+    from robustlib.kernels import hough_votes as hough_votes
     from robustlib.kernels import kdtree as kdtree
     from robustlib.kernels import medians as medians
+    from robustlib.kernels import outlines as outlines
+    from robustlib.kernels import patches as patches
     from robustlib.kernels import reweighting as reweighting
     from robustlib.kernels import sampling as sampling
     from robustlib.kernels import scoring as scoring
+    from robustlib.kernels import segments as segments
     from robustlib.kernels import triangular as triangular
     from robustlib.kernels import turning as turning
     from robustlib.kernels.loops import Loops

@@ -1,10 +1,13 @@
 """Line segments, on drawings whose truth is known."""
 
+import inspect
+
 import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from skimage import data
 
 from robustlib.images.segments import segments
 
@@ -52,6 +55,23 @@ def test_dashes_on_one_line_stay_apart():
 def test_noise_gives_next_to_none(blur, most):
     noise = cv2.GaussianBlur(np.random.default_rng(1).random((300, 300)), (0, 0), blur)
     assert len(segments(noise)) <= most
+
+
+@given(st.integers(0, 999), st.tuples(st.integers(1, 60), st.integers(1, 60)), st.floats(0.1, 30))
+def test_any_image_gives_segments_that_are_inside_it_and_long_enough(seed, shape, min_length):
+    blocks = np.random.default_rng(seed).random((5, 5))
+    found = segments(
+        cv2.resize(blocks, shape[::-1], interpolation=cv2.INTER_NEAREST), min_length=min_length
+    )
+    lengths = np.linalg.norm(found[:, 1] - found[:, 0], axis=1)
+    assert ((found > -2) & (found < np.add(shape[::-1], 1))).all()
+    assert (lengths >= min_length - 1e-6).all() and (np.diff(lengths) <= 1e-9).all()
+
+
+def test_the_size_of_a_batch_makes_no_difference(monkeypatch):
+    expected = segments(data.camera())
+    monkeypatch.setitem(vars(inspect.getmodule(segments)), "PATCHES_AT_ONCE", 7)
+    assert len(expected) > 100 and np.array_equal(segments(data.camera()), expected)
 
 
 def test_a_file_a_colour_array_and_a_grey_one_agree(tmp_path):

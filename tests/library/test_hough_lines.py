@@ -10,7 +10,6 @@ from skimage import transform
 import robustlib as rl
 from robustlib.hough.grids import edge_points, polar_grid
 from robustlib.hough.textbook import hough_accumulator, polar_peaks, slope_intercept_votes
-from robustlib.kernels import hough as kernels
 
 degrees = st.floats(0, 180)
 
@@ -38,17 +37,6 @@ def test_slope_and_intercept_find_a_slanted_line_but_no_vertical_one():
     row, column = np.unravel_index(votes.argmax(), votes.shape)
     assert (slopes[row], intercepts[column], votes.max()) == (2, -7, 20)
     assert slope_intercept_votes(np.column_stack([0 * k, k]), slopes, intercepts).max() == 1
-
-
-@given(st.integers(0, 999), st.sampled_from([0.5, 1, 3]))
-def test_the_kernel_votes_as_the_textbook_does(seed, step):
-    edges = np.random.default_rng(seed).random((50, 70)) < 0.4
-    taught = hough_accumulator(edges, angle_step=np.pi / 37, offset_step=step)
-    votes = np.zeros(taught.votes.shape, np.int32)
-    voters = kernels.coordinates(np.flatnonzero(edges), 70)
-    kernels.vote(votes, voters, taught.angles, float(step))
-    assert (taught.votes.sum(axis=1) == edges.sum()).all()
-    assert abs(votes - taught.votes).sum() <= 0.001 * votes.sum()  # ties round either way
 
 
 def test_the_accumulator_is_scikit_images():

@@ -27,6 +27,12 @@ def positive(name: str, value: float) -> None:
         raise ValueError(f"{name} must be a finite number above 0, not {value!r}")
 
 
+def finite(name: str, value: float) -> float:
+    """Require one finite number."""
+    is_plain = isinstance(value, float) and math.isfinite(value)
+    return float(value if is_plain else shaped(name, [value], 1)[0])
+
+
 def probability(name: str, value: float, *, allow_one: bool = False) -> None:
     """Require a number between 0 and 1."""
     if not (isinstance(value, REAL) and (0 < value < 1 or (allow_one and value == 1))):
@@ -90,9 +96,9 @@ def rows(name: str, values: ArrayLike, *widths: int) -> Floats:
     array = numbers(name, values)
     if array.ndim == 3 and array.shape[1] == 1:  # OpenCV keeps points as (n, 1, d)
         array = array[:, 0]
-    if widths and array.shape == (0,):
-        array = array.reshape(0, widths[0])
     if widths and (array.ndim != 2 or array.shape[1] not in widths):
+        if array.shape == (0,):
+            return array.reshape(0, widths[0])
         shapes = " or ".join(f"(n, {width})" for width in widths)
         raise ValueError(f"{name} must have shape {shapes}, not {array.shape}")
     return array
@@ -100,13 +106,15 @@ def rows(name: str, values: ArrayLike, *widths: int) -> Floats:
 
 def table(widths: Widths, arrays: Sequence[ArrayLike]) -> tuple[Floats, ...]:
     """Require arrays of one length. Those that have a choice of widths must choose alike."""
-    checked, chosen = [], ()
-    for (name, options), values in zip(widths.items(), arrays, strict=True):
-        checked.append(rows(name, values, *(chosen or options)))
-        chosen = checked[-1].shape[1:] if len(options) > 1 else ()
-        if len(checked[-1]) != len(checked[0]):
-            lengths = f"{len(checked[0])} and {len(checked[-1])}"
+    checked: list[Floats] = []
+    chosen: tuple[int, ...] = ()
+    for index, (name, options) in enumerate(widths.items()):
+        array = rows(name, arrays[index], *(chosen or options))
+        if checked and len(array) != len(checked[0]):
+            lengths = f"{len(checked[0])} and {len(array)}"
             raise ValueError(f"{next(iter(widths))} and {name} must be equally long, not {lengths}")
+        checked.append(array)
+        chosen = array.shape[1:] if len(options) > 1 else ()
     return tuple(checked)
 
 

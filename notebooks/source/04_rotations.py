@@ -375,11 +375,13 @@ figures.show(
 #
 # $$R = U \operatorname{diag}\!\left(1, \dots, 1, \det(UV^\top)\right) V^\top.$$
 #
-# Here is the whole algorithm, as `rl.Rigid.fit` runs it. Its `p` and `q` are the two centred point
-# sets, and the lines about `noise` only refuse points that fix no rotation.
+# Here is the whole algorithm. Its `p` and `q` are the two centred point sets, and the lines about
+# `noise` only refuse points that fix no rotation. `rl.Rigid.fit` gives the same answer, with the
+# sums compiled.
 
 # %%
 figures.show_source(rl.models.maps.procrustes)
+figures.show_source(rl.models.maps.best_rotation)
 
 # %% [markdown]
 # ### Horn or the SVD?

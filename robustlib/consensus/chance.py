@@ -10,29 +10,33 @@ from typing import Any
 
 import numpy as np
 
+from robustlib import kernels
 from robustlib.arrays import Floats, Indices
+from robustlib.consensus.attempt import Attempt
 from robustlib.consensus.evidence import are_matches
-from robustlib.consensus.sampling import Sampler
-from robustlib.consensus.solvers import Solver
-from robustlib.model import Model
 from robustlib.models.transform import Transform
 
 FALSE_ALARMS = 0.02  # the expected number of lucky consensuses that we tolerate
 FALSE_ALARMS_FOR_MATCHES = 0.001  # fewer, since wrong matches on a texture are not independent
 CLEAR_MAJORITY, FALSE_ALARMS_FOR_A_MAJORITY = 2 / 3, 0.5
 SAFETY = 1.25  # real clutter is never quite as even as simulated clutter
-NEARBY, MOST, CHANCE_WHEN_NEARBY = 16, 0.6, 0.25  # thresholds; a share; an inlier's chance, at most
+NEARBY, MOST, CHANCE_WHEN_NEARBY = (
+    16.0,
+    0.6,
+    0.25,
+)  # thresholds; a share; an inlier's chance, at most
 SIMULATED_ROWS = (256, 8192)  # a rough look settles all but the close cases
 BANDS = (1, 1 / 2, 1 / 4, 1 / 8)  # true inliers stand out most in the core of a wide threshold
 
 
-def beats_chance(model: Model, errors: Floats, solver: Solver[Any], sampler: Sampler) -> bool:
-    """Tell whether a model with these squared errors has more inliers than luck would give."""
-    count, sample_size = sampler.group_count, sampler.sample_size
-    tolerated = FALSE_ALARMS_FOR_MATCHES if are_matches(solver.data) else FALSE_ALARMS
+def beats_chance(attempt: Attempt[Any]) -> bool:
+    """Tell whether the model that was found has more inliers than luck would give."""
+    data, errors, model = attempt.data, attempt.errors(), attempt.model
+    count, sample_size = len(attempt.groups.starts) - 1, attempt.job.sample_size
+    tolerated = FALSE_ALARMS_FOR_MATCHES if are_matches(data) else FALSE_ALARMS
 
     def agreeing(limit: float) -> int:
-        return int(np.count_nonzero(np.bincount(sampler.groups[(errors <= limit).nonzero()])))
+        return kernels.scoring.groups_within(errors, attempt.groups.of_row, limit)
 
     def is_rare(agreed: int, attempts: int, chance: float) -> bool:
         luck = log_binomial_tail(agreed - sample_size, attempts - sample_size, chance)
@@ -41,26 +45,27 @@ def beats_chance(model: Model, errors: Floats, solver: Solver[Any], sampler: Sam
         alarms = FALSE_ALARMS_FOR_A_MAJORITY if is_clear else tolerated
         return log_comb(count, sample_size) + luck < math.log(alarms)
 
-    inlier_count = agreeing(1)
+    inlier_count = agreeing(1.0)
     if inlier_count <= sample_size:  # any sample agrees with itself
         return False
     if inlier_count == count:  # no outliers, so there was no choice to be lucky in
         return True
     # A model that holds most of the rows near it needs no simulation. Nor would one be fair if
     # there are few other rows: the region is then a thin shell, in which noise hits the model.
-    nearby = min(int(np.count_nonzero(errors <= NEARBY**2)), count)
+    nearby = min(kernels.scoring.count_within(errors, NEARBY**2), count)
     if inlier_count > MOST * nearby and is_rare(inlier_count, nearby, CHANCE_WHEN_NEARBY):
         return True
 
     widest = float(errors.compress(errors <= 1).max())
     dimensions = 2 if isinstance(model, Transform) else 1  # of an error, at the least
     for rows in SIMULATED_ROWS:
-        if are_matches(solver.data):
-            noise = mismatched(solver.data, rows)
+        if are_matches(data):
+            noise = mismatched(data, rows)
         else:
+            rng = np.random.default_rng(attempt.job.seed + rows)
             outliers = (~(errors[:1024] <= 1)).nonzero()[0]
-            noise = [scattered(array, outliers, rows, sampler.rng) for array in solver.data]
-        distances = np.abs(model.residuals(*noise)) / solver.threshold
+            noise = [scattered(array, outliers, rows, rng) for array in data]
+        distances = np.abs(model.residuals(*noise)) / attempt.job.threshold
         for band in BANDS:
             chance = hit_chance(distances, band * math.sqrt(widest), dimensions)
             if is_rare(agreeing(band**2 * widest), count, SAFETY * chance):

@@ -1,10 +1,13 @@
-"""What the layout of the data says before any model is fitted: repeats, and coherent matches."""
+"""Which rows are evidence of their own, and which only repeat another."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from robustlib.arrays import Floats
+from robustlib import kernels
+from robustlib.arrays import Floats, Indices
+from robustlib.errors import DegenerateError
 
 
 def are_points(data: tuple[Floats, ...]) -> bool:
@@ -15,6 +18,28 @@ def are_points(data: tuple[Floats, ...]) -> bool:
 def are_matches(data: tuple[Floats, ...]) -> bool:
     """Tell whether the data pair points with points."""
     return len(data) > 1 and are_points(data)
+
+
+class Groups(NamedTuple):
+    """Rows that are one piece of evidence. Group g is `members[starts[g] : starts[g + 1]]`."""
+
+    of_row: Indices
+    members: Indices
+    starts: Indices
+    votes: Floats  # each row's share of its group's one vote
+
+
+def group_repeats(
+    data: tuple[Floats, ...], scores: Floats | None, sample_size: int, threshold: float
+) -> Groups:
+    """Group the repeated points, best-scored first, and require enough groups for a sample."""
+    ranking = np.arange(len(data[0])) if scores is None else scores.argsort()
+    groups = Groups(*kernels.sampling.group_rows(*repeats(data, sample_size, threshold), ranking))
+    if (count := len(groups.starts) - 1) < sample_size:
+        raise DegenerateError(
+            f"a sample needs {sample_size} distinct points, and there are {count}"
+        )
+    return groups
 
 
 def repeats(data: tuple[Floats, ...], sample_size: int, threshold: float) -> tuple[Floats, float]:
@@ -29,20 +54,5 @@ def repeats(data: tuple[Floats, ...], sample_size: int, threshold: float) -> tup
     if len(data) == 1:
         return points, 0.0
     # A spot is as wide as the threshold, unless evenly spread points would often share one.
-    x = points[:, 0]
-    extent = x[x.argmax()] - x[x.argmin()]
+    extent = kernels.evidence.extent(points[:, 0])
     return points, min(threshold, extent / (4 * math.sqrt(len(points))))
-
-
-def company(matches: tuple[Floats, ...], votes: Floats) -> Floats:
-    """Return, for each match, the votes of those that start near it and also end near it.
-
-    Right matches move with their neighbours, and wrong ones scatter (as in GMS: Bian et al.,
-    2017). The grid has about three cells for each match, so a wrong match is mostly alone.
-    """
-    columns = np.array([column for points in matches for column in points.T[:3]])
-    side = round((3 * len(votes)) ** (1 / len(columns)))
-    columns -= columns.min(axis=1, keepdims=True)
-    columns *= (side - 0.001) / (columns.max(axis=1, keepdims=True) + np.finfo(float).tiny)
-    cells = np.ravel_multi_index(columns.astype(np.intp), [side] * len(columns), mode="clip")
-    return np.asarray(np.bincount(cells, votes)[cells])

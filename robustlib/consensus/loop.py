@@ -1,54 +1,50 @@
 """The tuned RANSAC loop: one loop, for built-in models and your own alike."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
-from robustlib.arrays import Indices
-from robustlib.consensus.refining import optimise_locally
+import numpy as np
+
+from robustlib import kernels
+from robustlib.arrays import Floats, Indices
+from robustlib.consensus.refining import STEPS, explore_around, optimise_locally, polish
 from robustlib.consensus.sampling import Sampler
-from robustlib.consensus.solvers import Candidate, Solver
+from robustlib.consensus.solver import Candidate, Solver
+from robustlib.consensus.stopping import solvable_share, trials_needed
 
-PROBES = 8
-
-
-class Leader(NamedTuple):
-    """A sample whose optimised model was the best so far."""
-
-    trial: int
-    sample: Indices
-    candidate: Candidate
+# A sample whose optimised model was the best so far: its trial's number, its rows, and that guess.
+Leader = tuple[int, Indices, Any]
+Outcome = tuple[list[Leader], Floats, int]
 
 
-def search(
-    solver: Solver[Any], sampler: Sampler, confidence: float, max_trials: int
-) -> list[Leader]:
-    """Draw batches of samples until a better model is unlikely. Return the leaders, best last."""
+@kernels.portable
+def search(solver: Solver, sampler: Sampler, confidence: float, max_trials: int) -> Outcome:
+    """Draw batches of samples until a better model is unlikely.
+
+    Return the leaders, of which the last is fully refined; its errors; and the number of trials.
+    """
     leaders: list[Leader] = []
-    needed, best_raw_support = max_trials, 0.0
-    while (done := sampler.trials) < needed:
-        count = min(solver.batch_size(done), needed - done)
-        samples = sampler.draw(count, struggling=needed == max_trials)
+    best = Candidate(np.empty(0), np.empty(0), 0.0, 0.0)
+    trials, needed, best_raw_support = 0, max_trials, 0.0
+    while trials < needed:
+        count = min(solver.batch_size(trials), needed - trials)
+        samples = sampler.draw(trials, count, needed == max_trials)
         # A raw model competes with raw ones: it could seldom beat one that has been optimised.
-        winner, guess, best_raw_support = solver.best_of(samples, best_raw_support)
+        winner, guess, best_raw_support, _ = solver.best_of(samples, best_raw_support)
         if winner >= 0:
-            candidate = optimise_locally(solver, guess)
-            if not leaders or candidate.support > leaders[-1].candidate.support:
-                leaders.append(Leader(done + winner + 1, samples[winner], candidate))
+            candidate = optimise_locally(solver, guess, STEPS)
+            if candidate.support > best.support:
+                best = candidate
+                leaders.append((trials + winner + 1, samples[winner], best.guess))
+        trials += count
         if leaders:
-            best = leaders[-1].candidate
-            enough = sampler.trials_needed(best, confidence)
-            if enough <= sampler.trials:
+            enough = trials_needed(sampler, best, trials, confidence)
+            if enough <= trials:
                 enough /= solvable_share(solver, sampler, best)
             needed = math.ceil(min(enough, max_trials))
-    return leaders
-
-
-def solvable_share(solver: Solver[Any], sampler: Sampler, best: Candidate) -> float:
-    """Estimate the share of a model's clean samples that are not degenerate.
-
-    If nearly all its inliers lie on one line, it rests on the few others, which may be wrong.
-    Samples that could do better are then rarer than the inlier ratio suggests.
-    """
-    inliers = (best.errors <= 1).nonzero()[0]
-    solvable = solver.count_solvable(sampler.draw_from(inliers, PROBES))
-    return 1.0 if solvable > PROBES / 2 else max(solvable, 0.25) / PROBES
+    if leaders:
+        if trials == max_trials:
+            best = explore_around(solver, sampler, best)
+        best = polish(solver, best, sampler.sample_size)
+        leaders[-1] = leaders[-1][0], leaders[-1][1], best.guess
+    return leaders, best.errors, trials

@@ -2,7 +2,7 @@
 
 import math
 
-from robustlib import checks
+from robustlib import checks, kernels
 
 
 def required_trials(inlier_ratio: float, sample_size: int, confidence: float) -> int:
@@ -16,7 +16,7 @@ def required_trials(inlier_ratio: float, sample_size: int, confidence: float) ->
     """
     checks.probability("inlier_ratio", inlier_ratio, allow_one=True)
     checks.count("sample_size", sample_size)
-    return trials_until_success(float(inlier_ratio) ** sample_size, confidence)
+    return whole_trials(float(inlier_ratio) ** sample_size, confidence)
 
 
 def exact_trials(inlier_count: int, point_count: int, sample_size: int, confidence: float) -> int:
@@ -29,18 +29,22 @@ def exact_trials(inlier_count: int, point_count: int, sample_size: int, confiden
     checks.count("inlier_count", inlier_count, least=sample_size)
     checks.count("point_count", point_count, least=inlier_count)
     clean_chance = math.comb(inlier_count, sample_size) / math.comb(point_count, sample_size)
-    return trials_until_success(clean_chance, confidence)
+    return whole_trials(clean_chance, confidence)
 
 
-def trials_until_success(chance: float, confidence: float) -> int:
+def whole_trials(chance: float, confidence: float) -> int:
     """Return the least k with 1 − (1 − chance)ᵏ ≥ confidence."""
     checks.probability("confidence", confidence)
-    if chance == 1:
-        return 1
     if chance < 1e-300:
         raise ValueError("a sample free of outliers is so rare that it would take 1e300 trials")
+    return math.ceil(trials_until_success(chance, confidence))
+
+
+@kernels.portable
+def trials_until_success(chance: float, confidence: float) -> float:
+    """Return the k, of at least 1, at which 1 − (1 − chance)ᵏ reaches the confidence."""
     # log1p(-x) is log(1 - x), and stays accurate when x is too small to change 1.
-    return math.ceil(math.log1p(-confidence) / math.log1p(-chance))
+    return max(math.log1p(-confidence) / math.log1p(-chance), 1.0) if chance < 1 else 1.0
 
 
 def noise_threshold(sigma: float, dimensions: int, coverage: float) -> float:

@@ -1,82 +1,25 @@
 """`ransac`: prepare the data, run the loop, refine its winner, and decide whether to believe it."""
 
-import math
 from contextlib import suppress
-from typing import Generic
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustlib import checks, kernels
-from robustlib.arrays import Floats, Indices, Seed
+from robustlib import checks
+from robustlib.arrays import Mask, Seed
+from robustlib.consensus.attempt import Attempt, Job, attempt_on
 from robustlib.consensus.chance import beats_chance
-from robustlib.consensus.loop import search
-from robustlib.consensus.refining import explore_around, noise_cutoff, polish
-from robustlib.consensus.result import Consensus, Trial, inlier_mask
-from robustlib.consensus.sampling import Sampler, kernel_seed
-from robustlib.consensus.solvers import solver_for
+from robustlib.consensus.result import Consensus, inlier_mask
+from robustlib.consensus.sampling import kernel_seed
 from robustlib.errors import FitError, NoConsensusError
 from robustlib.interrupts import interruptible
 from robustlib.model import ModelFamily, ModelT, family_name
 
 SUBSET = 8192  # rows: enough to find a model, though not to refine it fully
-REPEATS = 32  # draws for each possible sample, after which none can have been missed
 ADVICE = (
     "which chance could give. Check the threshold, raise max_trials, "
     "or pass min_inliers to decide for yourself"
 )
-
-
-class Attempt(Generic[ModelT]):
-    """A finished search among some rows, which must come in random order."""
-
-    def __init__(
-        self,
-        rows: Indices,
-        family: ModelFamily[ModelT],
-        data: tuple[Floats, ...],
-        scores: Floats | None,
-        sample_size: int,
-        threshold: float,
-        confidence: float,
-        max_trials: int,
-        rng: np.random.Generator,
-    ) -> None:
-        self.rows, self.data = rows, data
-        shuffled = tuple(array.take(rows, axis=0) for array in data)
-        scores = None if scores is None else scores[rows]
-        self.sampler = Sampler(shuffled, scores, sample_size, threshold, rng)
-        self.solver = solver_for(family, shuffled, self.sampler.votes, threshold)
-        max_trials = min(max_trials, REPEATS * math.comb(self.sampler.group_count, sample_size))
-        self.leaders = search(self.solver, self.sampler, confidence, max_trials)
-        if not self.leaders:
-            family.fit(*data)  # if the data as a whole are degenerate, this says how
-            raise NoConsensusError(f"all {max_trials} samples were degenerate or had no inliers")
-        best = self.leaders[-1].candidate
-        if self.sampler.trials == max_trials:
-            best = explore_around(self.solver, self.sampler, best)
-        self.best = polish(self.solver, best, sample_size)
-        self.model = self.solver.model(self.best.guess)
-
-    def beats_chance(self) -> bool:
-        """Tell whether the model has more inliers than luck would give."""
-        return beats_chance(self.model, self.best.errors, self.solver, self.sampler)
-
-    def refit_to_all_rows(self) -> None:
-        """Give the model the precision that the other rows can add."""
-        cutoff = noise_cutoff(self.best, self.sampler.sample_size)
-        self.solver.extend_to(self.data)
-        guess = self.solver.refit(self.solver.refit(self.best.guess, cutoff), cutoff)
-        self.model = self.solver.model(guess)
-
-    def trace(self) -> tuple[Trial[ModelT], ...]:
-        """Return a step for each model that took the lead."""
-        steps = []
-        for number, sample, candidate in self.leaders:
-            model = self.solver.model(candidate.guess)
-            inliers = inlier_mask(model, self.data, self.solver.threshold)
-            steps.append(Trial(number, self.rows[sample], model, inliers))
-        return tuple(steps)
 
 
 @np.errstate(all="ignore")  # a wild hypothesis may overflow; it then simply has no inliers
@@ -125,34 +68,40 @@ def ransac(
     max_trials = checks.limit("max_trials", max_trials)
     if min_inliers is not None:
         min_inliers = checks.limit("min_inliers", min_inliers)
-    count, rng, threshold = len(arrays[0]), np.random.default_rng(rng), float(threshold)
+    count, threshold = len(arrays[0]), float(threshold)
     if scores is not None:
         scores = checks.shaped("scores", scores, count)
-    job = family, arrays, scores, sample_size, threshold, confidence, max_trials, rng
+    job = Job(
+        family,
+        arrays,
+        scores,
+        sample_size,
+        threshold,
+        float(confidence),
+        max_trials,
+        kernel_seed(rng),
+    )
 
     attempt = None
     if count > 2 * SUBSET:  # a model that stands out in large data stands out in a part of it
         with suppress(FitError):
-            attempt = Attempt(rng.choice(count, SUBSET, replace=False), *job)
-    if attempt is not None and attempt.beats_chance():
-        attempt.refit_to_all_rows()
+            attempt = attempt_on(SUBSET, job)
+    if attempt is not None and beats_chance(attempt):
+        model = attempt.refitted_to_all_rows()
+        inliers = inlier_mask(model, arrays, threshold)
     else:
-        attempt = Attempt(kernels.sampling.permutation(count, kernel_seed(rng)), *job)
-        if min_inliers is None and not attempt.beats_chance():
-            raise refusal(attempt, ADVICE)
-
-    inliers = inlier_mask(attempt.model, arrays, threshold)
+        attempt = attempt_on(count, job)
+        model, inliers = attempt.model, attempt.inliers()
+        if min_inliers is None and not beats_chance(attempt):
+            raise refusal(attempt, inliers, ADVICE)
     if min_inliers is not None and np.count_nonzero(inliers) < min_inliers:
-        raise refusal(attempt, f"but min_inliers is {min_inliers}")
-    return Consensus(
-        attempt.model, inliers, attempt.sampler.trials, attempt.trace() if trace else ()
-    )
+        raise refusal(attempt, inliers, f"but min_inliers is {min_inliers}")
+    return Consensus(model, inliers, attempt.trials, attempt.trace() if trace else ())
 
 
-def refusal(attempt: Attempt[ModelT], reason: str) -> NoConsensusError:
+def refusal(attempt: Attempt[ModelT], inliers: Mask, reason: str) -> NoConsensusError:
     """Return the error that says what was found, and why it is not enough."""
-    inliers = inlier_mask(attempt.model, attempt.data, attempt.solver.threshold)
     return NoConsensusError(
-        f"the best {family_name(attempt.solver.family)} of {attempt.sampler.trials} trials has "
+        f"the best {family_name(attempt.job.family)} of {attempt.trials} trials has "
         f"{inliers.sum()} inliers among {len(inliers)}, {reason}"
     )

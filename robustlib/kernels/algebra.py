@@ -6,14 +6,44 @@ from robustlib.arrays import Floats
 from robustlib.kernels.compiling import helper
 
 Point = tuple[float, float]
+Vector = tuple[float, float, float]
+LEAST_DAMPING = 1e-12  # enough to fix a model's free scale
 ZERO, ONE = np.float32(0), np.float32(1)  # unlike 0 and 1, these keep single precision single
 
 
 @helper
 def point(columns: Floats, row: int, first_column: int = 0) -> Point:
-    """Return one point, in double precision."""
-    x, y = columns[first_column, np.uintp(row)], columns[first_column + 1, np.uintp(row)]
-    return np.float64(x), np.float64(y)
+    """Return one point in 2D."""
+    return columns[first_column, np.uintp(row)], columns[first_column + 1, np.uintp(row)]
+
+
+@helper
+def edge(columns: Floats, start: int, end: int, first_column: int = 0) -> Vector:
+    """Return the vector in 3D from one row to another."""
+    x, y, z, tail, head = (
+        first_column,
+        first_column + 1,
+        first_column + 2,
+        np.uintp(start),
+        np.uintp(end),
+    )
+    return (
+        columns[x, head] - columns[x, tail],
+        columns[y, head] - columns[y, tail],
+        columns[z, head] - columns[z, tail],
+    )
+
+
+@helper
+def dot(u: Vector, v: Vector) -> float:
+    """Return u · v."""
+    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]
+
+
+@helper
+def cross(u: Vector, v: Vector) -> Vector:
+    """Return u × v."""
+    return u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]
 
 
 @helper
@@ -114,3 +144,9 @@ def damped_step(parameters: Floats, system: Floats, damping: float) -> Floats:
     for i in range(size):
         stepped[i] = parameters[i] - system[i, size] / system[i, i]
     return stepped
+
+
+@helper
+def free_step(parameters: Floats, system: Floats) -> Floats:
+    """Take a Gauss-Newton step, in whatever direction is best."""
+    return damped_step(parameters, system, LEAST_DAMPING)

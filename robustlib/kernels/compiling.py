@@ -1,7 +1,7 @@
 """The one place that says how kernels are compiled."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -20,10 +20,14 @@ HELPER_OPTIONS = {**OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
 FORMULA_OPTIONS = {**HELPER_OPTIONS, "_nrt": False}
 VECTOR, MATRIX = (numba.types.Array(numba.float64, axes, "A", readonly=True) for axes in (1, 2))
 
+
+def checksum(sources: Iterable[Path]) -> int:
+    """Return a number that changes with an edit to any of these files."""
+    return zlib.crc32(b"".join(map(Path.read_bytes, sorted(sources))))
+
+
 # numba notices an edit to a kernel's own file, but not to the helpers compiled into it.
-SOURCE_CHECKSUM = zlib.crc32(
-    b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
-)
+SOURCE_CHECKSUM = checksum(Path(__file__).parent.rglob("*.py"))
 
 
 def helper(function: Function) -> Function:

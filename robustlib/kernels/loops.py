@@ -1,34 +1,49 @@
-"""The loops over the data, written once and compiled for each geometry.
-
-A geometry module has `PARAMETER_COUNT` and three functions: `solve` fits a minimal sample,
-`squared_error` measures one row, and `normal_equations` linearises a weighted fit.
-"""
+"""The loops over the data, written once and compiled for each of the `geometries`."""
 
 from collections.abc import Callable
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import ZERO, damped_step
-from robustlib.kernels.compiling import Function, kernel
+from robustlib.kernels.algebra import LEAST_DAMPING, ZERO, damped_step
+from robustlib.kernels.compiling import Function, formula, kernel
 from robustlib.kernels.scoring import closeness, tukey_weight
 
 BLOCK = 128  # rows scored between two chances to abandon a hypothesis
-CHUNK = 2048  # rows refitted at once, so that they stay in the cache
-LEAST_DAMPING = 1e-12  # enough to fix a model's free scale
+CHUNK = 256  # rows weighed at once
+BATCH = 512  # rows refitted at once, so that they stay in the cache
 MAX_STEPS = 200
+
+Best = tuple[int, Floats, float, int]
 
 
 class Loops(NamedTuple):
     """The kernels of one geometry."""
 
+    best_hypothesis: Callable[[Floats, Floats, Floats, Indices, float], Best]
     squared_errors: Callable[[Floats, Floats], Floats]
-    best_hypothesis: Callable[[Floats, Floats, Indices, float], tuple[int, Floats, float]]
-    count_solvable: Callable[[Floats, Indices], int]
-    reweighted_step: Callable[[Floats, Floats, float], Floats]
+    reweighted_step: Callable[[Floats, Floats, float, int], Floats]
     least_squares: Callable[[Floats, Floats, Floats], Floats]
+
+
+@formula
+def support(geometry: Any, parameters: Floats, columns: Floats, votes: Floats, bar: float) -> float:
+    """Return a hypothesis's support, or less if it has no hope of beating `bar`.
+
+    The rows must be in random order. Then a hypothesis that is far behind the leader after some of
+    them will not catch up, and is abandoned (Capel, 2005).
+    """
+    total, count = ZERO, len(votes)
+    for start in range(0, count, BLOCK):
+        stop = min(start + BLOCK, count)
+        for row in range(np.uintp(start), np.uintp(stop)):  # unsigned, to vectorise
+            total += votes[row] * closeness(geometry.squared_error(parameters, columns, row))
+        expected = bar * stop / count
+        if total < expected and (expected - total) ** 2 >= 4 * expected:
+            break
+    return float(total)
 
 
 def specialise(geometry: ModuleType) -> Loops:
@@ -36,6 +51,30 @@ def specialise(geometry: ModuleType) -> Loops:
 
     def specialised(function: Function) -> Function:
         return kernel(function, variant=geometry.__name__.rpartition(".")[2])
+
+    @specialised
+    def best_hypothesis(
+        columns: Floats, votes: Floats, rough: Floats, samples: Indices, bar: float
+    ) -> Best:
+        """Do what `Solver.best_of` says, scoring on the `rough` data if there are any."""
+        winner, solvable, size = -1, 0, geometry.PARAMETER_COUNT
+        best, parameters, rounded = np.zeros(size), np.empty(size), np.empty(size, np.float32)
+        rough_votes = rough[len(rough) - 1]
+        for index in range(len(samples)):
+            if not geometry.solve(columns, samples[index], parameters):
+                continue
+            solvable += 1
+            for i in range(size):
+                rounded[i] = parameters[i]
+            if len(rough):
+                total = support(geometry, rounded, rough, rough_votes, bar)
+            else:
+                total = support(geometry, parameters, columns, votes, bar)
+            if total > bar:
+                winner, bar = index, total
+                for i in range(size):
+                    best[i] = parameters[i]
+        return winner, best, bar, solvable
 
     @specialised
     def squared_errors(parameters: Floats, columns: Floats) -> Floats:
@@ -46,57 +85,22 @@ def specialise(geometry: ModuleType) -> Loops:
         return errors
 
     @specialised
-    def best_hypothesis(
-        columns: Floats, votes: Floats, samples: Indices, bar: float
-    ) -> tuple[int, Floats, float]:
-        """Return the index, parameters and support of the best sample, or -1 if none beats `bar`.
-
-        The rows must be in random order. Then a hypothesis that is far behind the leader after
-        some of them will not catch up, and is abandoned (Capel, 2005).
-        """
-        winner, count = -1, len(votes)
-        best = np.zeros(geometry.PARAMETER_COUNT)
-        parameters = np.zeros(geometry.PARAMETER_COUNT, columns.dtype)
-        for index in range(len(samples)):
-            if not geometry.solve(columns, samples[index], parameters):
-                continue
-            total = ZERO
-            for start in range(0, count, BLOCK):
-                stop = min(start + BLOCK, count)
-                for row in range(np.uintp(start), np.uintp(stop)):  # unsigned, to vectorise
-                    error = geometry.squared_error(parameters, columns, row)
-                    total += votes[row] * closeness(error)
-                expected = bar * stop / count
-                if total < expected and (expected - total) ** 2 > 4 * expected:
-                    break
-            if total > bar:
-                winner, bar = index, float(total)
-                for i in range(len(best)):
-                    best[i] = parameters[i]
-        return winner, best, bar
-
-    @specialised
-    def count_solvable(columns: Floats, samples: Indices) -> int:
-        """Count the samples that are not degenerate."""
-        count, parameters = 0, np.zeros(geometry.PARAMETER_COUNT, columns.dtype)
-        for index in range(len(samples)):
-            count += geometry.solve(columns, samples[index], parameters)
-        return count
-
-    @specialised
-    def reweighted_step(parameters: Floats, columns: Floats, cutoff: float) -> Floats:
-        """Take one Gauss-Newton step on the rows within `cutoff`, with Tukey's weights."""
+    def reweighted_step(parameters: Floats, columns: Floats, cutoff: float, enough: int) -> Floats:
+        """Take one Gauss-Newton step on `enough` rows within `cutoff`, with Tukey's weights."""
         system = np.zeros((len(parameters), len(parameters) + 1))
-        weights, near = np.empty(CHUNK), np.empty(CHUNK, np.uintp)
-        for start in range(0, columns.shape[1], CHUNK):
-            size, count = min(CHUNK, columns.shape[1] - start), 0
+        weights, near = np.empty(BATCH + CHUNK), np.empty(BATCH + CHUNK, np.uintp)
+        count, end = 0, columns.shape[1]
+        for start in range(0, end, CHUNK):
+            size, first = min(CHUNK, end - start), count
             for i in range(size):
                 error = geometry.squared_error(parameters, columns, np.uintp(start + i))
-                weights[i] = tukey_weight(error, cutoff)
+                weights[np.uintp(first + i)] = tukey_weight(error, cutoff)
             for i in range(size):  # pack the rows that have weight, with no branch to mispredict
-                weight = weights[i]
+                weight = weights[np.uintp(first + i)]
                 near[np.uintp(count)], weights[np.uintp(count)] = start + i, weight
                 count += weight > 0
+            if count < min(enough, BATCH) and start + size < end:
+                continue
             near_columns = np.empty((len(columns), count))
             for column in range(len(columns)):
                 for i in range(count):
@@ -105,7 +109,11 @@ def specialise(geometry: ModuleType) -> Loops:
             for i in range(len(system)):
                 for j in range(len(system) + 1):
                     system[i, j] += part[i, j]
-        return damped_step(parameters, system, LEAST_DAMPING)
+            enough, count = enough - count, 0
+            if enough <= 0:
+                break
+        stepped: Floats = geometry.step(parameters, system)
+        return stepped
 
     @specialised
     def least_squares(parameters: Floats, columns: Floats, weights: Floats) -> Floats:
@@ -125,4 +133,4 @@ def specialise(geometry: ModuleType) -> Loops:
             parameters = damped_step(best, system, damping)
         return best
 
-    return Loops(squared_errors, best_hypothesis, count_solvable, reweighted_step, least_squares)
+    return Loops(best_hypothesis, squared_errors, reweighted_step, least_squares)

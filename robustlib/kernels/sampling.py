@@ -4,6 +4,7 @@ Row numbers are unsigned here, which spares numba a test for negative indices at
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from robustlib.arrays import Floats, Indices
 from robustlib.kernels.compiling import helper, kernel
@@ -28,14 +29,31 @@ def below(limit: int | np.uint64, bits: np.uint64) -> np.uint64:
 
 
 @kernel
-def permutation(count: int, seed: int) -> Indices:
-    """Return the numbers below `count` in random order, by the Fisher-Yates shuffle."""
-    order = np.empty(count, np.intp)
+def random_rows(count: int, size: int, seed: int) -> Indices:
+    """Return `size` of the numbers below `count` in random order, by the Fisher-Yates shuffle."""
+    rows = np.empty(count, np.intp)
     for row in range(count):
-        other = below(row + 1, mix(np.uint64(seed + row)))
-        order[row] = order[other]
-        order[other] = row
-    return order
+        rows[row] = row
+    for i in range(np.uintp(size)):
+        other = np.uint64(i) + below(count - i, mix(np.uint64(seed - 1 - i)))
+        rows[i], rows[other] = rows[other], rows[i]
+    return rows[:size]
+
+
+@helper
+def cell_codes(points: Floats, cell: float) -> NDArray[np.uint64]:
+    """Return a hash of each point's grid cell, or of the point itself if `cell` is 0."""
+    values, (count, width) = points.ravel(), points.shape
+    codes = np.empty(len(values), np.uint64)
+    for i in range(len(values)):
+        key = np.floor(values[i] / cell) if cell else values[i]
+        codes[i] = mix(np.float64(key).view(np.uint64) if key else ONE)  # -0.0 is 0.0
+    for row in range(count):
+        code = ONE
+        for column in range(width):
+            code = code * GOLDEN + codes[np.uintp(row * width + column)]
+        codes[row] = code
+    return codes
 
 
 @kernel
@@ -48,49 +66,46 @@ def group_rows(
     `members` and `starts`, such that group g is `members[starts[g]:starts[g + 1]]`; and each
     row's share of its group's one vote.
     """
-    count = len(points)
-    codes = np.empty(count, np.uint64)
-    for row in range(count):
-        code = ONE
-        for column in range(points.shape[1]):
-            key = np.floor(points[row, column] / cell) if cell else points[row, column]
-            code = mix(code ^ (np.float64(key).view(np.uint64) if key else ONE))  # -0.0 is 0.0
-        codes[row] = code
-
-    table = np.zeros(8 * count, np.uint32)  # 1 + the first row of the group in each slot
-    groups, sizes, group_count = np.empty(count, np.intp), np.zeros(count + 1, np.intp), 0
-    for row in ranking:
+    count, codes = len(points), cell_codes(points, cell)
+    table = np.zeros(8 * count, np.uint32)  # 1 + the group in each slot
+    group_codes, group_count = np.empty(count + 1, np.uint64), np.uintp(0)
+    groups, sizes = np.empty(count, np.intp), np.zeros(count + 1, np.uint32)
+    for i in range(count):
+        row = np.uintp(ranking[i])
         slot = below(7 * count, codes[row])
-        while table[slot] and codes[table[slot] - ONE] != codes[row]:
+        while table[slot] and group_codes[table[slot]] != codes[row]:
             slot += ONE
         if not table[slot]:
-            table[slot], groups[row] = row + 1, group_count
-            group_count += 1
-        groups[row] = groups[table[slot] - ONE]
-        sizes[groups[row]] += 1
+            group_count += ONE
+            table[slot], group_codes[group_count] = group_count, codes[row]
+        groups[row] = table[slot] - ONE
+        sizes[table[slot] - ONE] += 1
 
-    starts, total = np.empty(group_count + 1, np.intp), 0
-    for group in range(group_count + 1):
+    starts, total = np.empty(group_count + ONE, np.intp), 0
+    for group in range(len(starts)):
         total += sizes[group]
         starts[group] = total  # the group's end, which moves to its start as it fills
     members, votes = np.empty(count, np.intp), np.empty(count)
-    for row in ranking[::-1]:
-        starts[groups[row]] -= 1
-        members[starts[groups[row]]] = row
-        votes[row] = 1 / sizes[groups[row]]
+    for i in range(count):
+        row = np.uintp(ranking[np.uintp(count - 1 - i)])
+        own = np.uintp(groups[row])
+        starts[own] -= 1
+        members[np.uintp(starts[own])], votes[row] = row, 1 / sizes[own]
     return groups, members, starts, votes
 
 
 @kernel
-def draw_samples(trials: int, size: int, members: Indices, starts: Indices, seed: int) -> Indices:
-    """Return samples of shape (trials, size), each holding one member of `size` groups.
+def draw_samples(members: Indices, starts: Indices, seed: Indices, samples: Indices) -> None:
+    """Fill each row of `samples` with members of different groups, and move `seed[0]` on.
 
     This is Floyd's algorithm for drawing without replacement. Its innermost loops run over the
     trials, so that they vectorise.
     """
-    samples, groups = np.empty((trials, size), np.intp), np.empty((size, trials), np.uint32)
+    trials, size = samples.shape
+    groups = np.empty((size, trials), np.uint32)
     for i in range(size):
-        last, counter = len(starts) - 1 - size + i, seed + 2 * i * trials
+        last, counter = len(starts) - 1 - size + i, seed[0]
+        seed[0] += 2 * trials
         for trial in range(trials):
             groups[i, trial] = below(last + 1, mix(np.uint64(counter + trial)))
         for j in range(i):
@@ -101,4 +116,3 @@ def draw_samples(trials: int, size: int, members: Indices, starts: Indices, seed
             start, stop = starts[groups[i, trial]], starts[groups[i, trial] + ONE]
             member = below(stop - start, mix(np.uint64(counter + trials + trial)))
             samples[trial, i] = members[np.uint64(start) + member]
-    return samples

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from robustlib.arrays import Floats
+from robustlib.arrays import Floats, Indices, Mask
 from robustlib.kernels.algebra import ONE, ZERO
 from robustlib.kernels.compiling import helper, kernel
 
@@ -44,22 +44,52 @@ def tukey_weights(squared_errors: Floats, cutoff: float) -> Floats:
 
 
 @kernel
-def median_error(squared_errors: Floats, skipped: int) -> float:
-    """Return the inliers' median error, unsquared, leaving out the `skipped` smallest.
+def error_at(squared_errors: Floats, rank: int, low: float, high: float) -> float:
+    """Return the limit, between `low` and `high`, that more than `rank` errors do not exceed.
 
-    Bisection finds it to a third of a percent, and several times as fast as sorting would.
+    Bisection finds it to within 1% over 14 decades, several times as fast as sorting would.
     """
-    low, high, middle_rank = 1e-14, 1.0, (count_within(squared_errors, 1.0) + skipped) / 2
     for _ in range(12):
         middle = math.sqrt(low * high)
-        if count_within(squared_errors, middle) > middle_rank:
+        if count_within(squared_errors, middle) > rank:
             high = middle
         else:
             low = middle
-    return math.sqrt(high)
+    return high
 
 
-@helper
+@kernel
+def groups_within(squared_errors: Floats, groups: Indices, limit: float) -> int:
+    """Count the groups that have a row whose error does not exceed the limit."""
+    has_one, count = np.zeros(len(groups), np.uint8), 0
+    for row in range(len(groups)):
+        has_one[np.uintp(groups[row])] |= squared_errors[row] <= limit
+    for group in range(len(has_one)):
+        count += has_one[group]
+    return count
+
+
+@kernel
+def unshuffled_inliers(squared_errors: Floats, rows: Indices) -> tuple[Mask, int]:
+    """Return the mask of inliers, where error i is of row `rows[i]`, and count the close calls."""
+    inliers, close_calls = np.empty(len(rows), np.bool_), 0
+    for i in range(len(rows)):
+        inliers[np.uintp(rows[i])] = squared_errors[i] <= 1
+        close_calls += abs(squared_errors[i] - 1) < 1e-4
+    return inliers, close_calls
+
+
+@kernel
+def rows_within(squared_errors: Floats, limit: float) -> Indices:
+    """Return the rows whose errors do not exceed the limit."""
+    rows, count = np.empty(len(squared_errors), np.intp), np.uintp(0)
+    for row in range(len(rows)):
+        rows[count] = row
+        count += np.uintp(squared_errors[row] <= limit)
+    return rows[:count]
+
+
+@kernel
 def count_within(squared_errors: Floats, limit: float) -> int:
     """Count the errors that do not exceed the limit."""
     count = 0

@@ -58,7 +58,7 @@ class Circle(Value):
         center, radius = rough_start(algebraic_circle, points, weights)
         if len(points) == cls.sample_size:
             return cls(center, radius)
-        columns = kernels.as_columns([points], center, radius)
+        columns = kernels.layout.as_columns((points,), center, radius)
         unit_circle = np.array([0.0, 0.0, 1.0])
         polished = kernels.load("circle").least_squares(unit_circle, columns, weights)
         return cls._from_local(polished, center, radius)

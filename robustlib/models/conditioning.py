@@ -25,8 +25,7 @@ def centre(points: Floats, weights: Floats) -> tuple[Floats, Floats, float]:
     step = shares @ centred
     centred -= step
     centroid, spread = points[0] + step, math.sqrt(np.einsum("i,ij,ij", shares, centred, centred))
-    if spread <= rounding(centroid):
-        raise DegenerateError("all the points coincide")
+    negligible(centroid, spread)  # refuses points that coincide
     return centroid, centred, spread
 
 
@@ -36,14 +35,15 @@ def centroid_and_spread(points: Floats, weights: Floats | None = None) -> tuple[
     return centroid, spread
 
 
-def rounding(centroid: Floats) -> float:
-    """Return a distance that rounding alone can produce, near this point."""
-    return 16 * math.ulp(math.hypot(*centroid.tolist()))
-
-
 def negligible(centroid: Floats, spread: float) -> float:
-    """Return the size, relative to the spread, below which a shape may be mere rounding."""
-    return 1e-11 + rounding(centroid) / spread
+    """Return the size, relative to the spread, below which a shape may be mere rounding.
+
+    Raise `DegenerateError` if the spread itself may be.
+    """
+    rounding = 16 * math.ulp(math.hypot(*centroid.tolist()))
+    if spread <= rounding:
+        raise DegenerateError("all the points coincide")
+    return 1e-11 + rounding / spread
 
 
 def rough_start(algebraic_fit: Callable[..., Start], *arrays: Floats) -> Start:

@@ -40,9 +40,14 @@ def direct_ellipse(points: Floats, weights: Floats) -> tuple[Floats, Floats, flo
 
     form = np.array([[a, b / 2], [b / 2, c]])
     center = -np.linalg.solve(form, [d, e]) / 2
-    curvatures, axes = np.linalg.eigh(form / (center @ form @ center - f))
-    angle = np.arctan2(axes[1, 0], axes[0, 0])
-    return centroid + spread * center, spread / np.sqrt(curvatures), float(angle)
+    semi_axes, angle = axes_of(form / (center @ form @ center - f))
+    return centroid + spread * center, spread * semi_axes, angle
+
+
+def axes_of(form: Floats) -> tuple[Floats, float]:
+    """Return the semi-axes and the angle of the ellipse pᵀ `form` p = 1."""
+    curvatures, axes = np.linalg.eigh(form)
+    return 1 / np.sqrt(curvatures), float(np.arctan2(axes[1, 0], axes[0, 0]))
 
 
 def nearest_on_ellipse(x: Floats, y: Floats, major: float, minor: float) -> tuple[Floats, Floats]:
@@ -85,7 +90,7 @@ class Ellipse(Value):
     def __init__(self, center: ArrayLike, semi_axes: ArrayLike, angle: float) -> None:
         semi_axes = checks.shaped("semi_axes", semi_axes, 2)
         checks.positive("each of semi_axes", semi_axes.min())
-        angle = checks.shaped("angle", [angle], 1)[0]
+        angle = checks.finite("angle", angle)
         if semi_axes[0] < semi_axes[1]:
             semi_axes, angle = semi_axes[::-1], angle + np.pi / 2
         angle = float(angle % np.pi % np.pi)  # twice, as a tiny negative angle rounds up to π
@@ -115,6 +120,12 @@ class Ellipse(Value):
         points = checks.rows("points", points, 2)
         starts = range(0, len(points) or 1, BLOCK)
         return np.concatenate([self._distances(points[k : k + BLOCK]) for k in starts])
+
+    @classmethod
+    def _from_local(cls, parameters: Floats, origin: Floats, unit: float) -> Self:
+        """Convert the kernels' parameters, which hold for `(points - origin) / unit`."""
+        semi_axes, angle = axes_of(parameters[[[2, 3], [3, 4]],])
+        return cls(origin + unit * parameters[:2], unit * semi_axes, angle)
 
     def _distances(self, points: Floats) -> Floats:
         major, minor = self.semi_axes

@@ -82,7 +82,7 @@ class Homography(Transform):
             return cls(start)
         origin = np.average(np.hstack([src, dst]), axis=0, weights=weights)
         centred = undo_normalisation(start, -origin[:2], 1.0, -origin[2:], 1.0)
-        columns = kernels.as_columns([src, dst], origin, 1.0)
+        columns = kernels.layout.as_columns((src, dst), origin, 1.0)
         polished = kernels.load("homography").least_squares(centred.ravel(), columns, weights)
         return cls._from_local(polished, origin, 1.0)
 

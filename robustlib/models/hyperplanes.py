@@ -41,12 +41,12 @@ class Hyperplane(Value):
 
     def __init__(self, normal: ArrayLike, offset: float) -> None:
         normal = checks.shaped("normal", normal, self.sample_size)
-        offset = checks.shaped("offset", [offset], 1)[0]
+        offset = checks.finite("offset", offset)
         components = normal.tolist()
         length = math.copysign(math.hypot(*components), max(components, key=abs))
         if length == 0:
             raise ValueError("normal must not be zero")
-        self._store(normal=normal / length, offset=float(offset / length))
+        self._store(normal=normal / length, offset=offset / length)
 
     @classmethod
     def fit(cls, points: ArrayLike, weights: ArrayLike | None = None) -> Self:
@@ -61,7 +61,7 @@ class Hyperplane(Value):
     def _from_local(cls, parameters: Floats, origin: Floats, unit: float) -> Self:
         """Convert the kernels' parameters, which hold for `(points - origin) / unit`."""
         normal, offset = parameters[:-1], parameters[-1]
-        return cls(normal, offset * unit - normal @ origin)
+        return cls(normal, offset * unit - normal.dot(origin))
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)

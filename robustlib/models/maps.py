@@ -3,6 +3,7 @@
 Each fit centres both point sets and finds A, and then t sends one centroid to the other.
 """
 
+import math
 from abc import abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Self
@@ -10,7 +11,7 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustlib import checks
+from robustlib import checks, kernels
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
 from robustlib.models.conditioning import centre, negligible
@@ -19,18 +20,38 @@ from robustlib.models.transform import Transform
 TOLERANCE = 1e-5  # lets a matrix that was stored in single precision count as a rotation
 
 
+def best_rotation(covariance: Floats, noise: float) -> Floats:
+    """Return the rotation R that maximises the sum of `R * covariance`."""
+    u, strengths, vt = np.linalg.svd(covariance)
+    if strengths[-2] < noise:
+        raise DegenerateError("the points do not fix a rotation: do they lie on one line?")
+    if np.linalg.det(u.dot(vt)) < 0:  # a reflection: give way along the weakest direction
+        u[:, -1] *= -1
+    return np.asarray(u.dot(vt))
+
+
 def procrustes(src: Floats, dst: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Return the rotation R and the shift t that minimise Σ w |R p + t − q|², for (n, d) points."""
     src_centroid, p, src_spread = centre(src, weights)
     dst_centroid, q, dst_spread = centre(dst, weights)
-    u, strengths, vt = np.linalg.svd((weights * q.T) @ p / weights.sum())
     noise = negligible(src_centroid, src_spread) + negligible(dst_centroid, dst_spread)
-    if strengths[-2] < noise * src_spread * dst_spread:
-        raise DegenerateError("the points do not fix a rotation: do they lie on one line?")
-    if np.linalg.det(u @ vt) < 0:  # a reflection: give way along the weakest direction
-        u[:, -1] *= -1
-    rotation = u @ vt
+    covariance = (weights * q.T) @ p / weights.sum()
+    rotation = best_rotation(covariance, noise * src_spread * dst_spread)
     return rotation, dst_centroid - rotation @ src_centroid
+
+
+def rigid_fit(src: Floats, dst: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Do what `procrustes` does, with all its sums taken in one compiled pass."""
+    moments, d = kernels.moments.of_matches(src, dst, weights), src.shape[1]
+    src_centroid, dst_centroid, variances = (
+        moments[-1, :d],
+        moments[-1, d:],
+        moments.diagonal().tolist(),
+    )
+    src_spread, dst_spread = math.sqrt(sum(variances[:d])), math.sqrt(sum(variances[d:]))
+    noise = negligible(src_centroid, src_spread) + negligible(dst_centroid, dst_spread)
+    rotation = best_rotation(moments[d:-1, :d], noise * src_spread * dst_spread)
+    return rotation, dst_centroid - rotation.dot(src_centroid)
 
 
 def similarity_fit(src: Floats, dst: Floats, weights: Floats) -> tuple[Floats, Floats]:
@@ -112,12 +133,9 @@ class AffineFamily(Transform):
     @classmethod
     def _from_local(cls, parameters: Floats, origin: Floats, unit: float) -> Self:
         """Convert the kernels' [A | t], which holds for `((src, dst) - origin) / unit`."""
-        rows, (src_origin, dst_origin) = (
-            parameters.reshape(len(origin) // 2, -1),
-            origin.reshape(2, -1),
-        )
-        linear = rows[:, :-1]
-        return cls._from_parts(linear, dst_origin + unit * rows[:, -1] - linear @ src_origin)
+        d = len(origin) // 2
+        linear, shift = parameters.reshape(d, -1)[:, :d], unit * parameters[d :: d + 1]
+        return cls._from_parts(linear, origin[d:] + shift - linear.dot(origin[:d]))
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -156,7 +174,7 @@ class Rigid(AffineFamily):
     """
 
     generality: ClassVar[int] = 1
-    _solve = staticmethod(procrustes)
+    _solve = staticmethod(rigid_fit)
     _admits = staticmethod(is_rotation)
 
     @property

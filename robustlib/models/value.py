@@ -13,7 +13,7 @@ class Value:
         for name, value in fields.items():
             if isinstance(value, np.ndarray):
                 value = value.copy()
-                value.flags.writeable = False
+                value.setflags(write=False)
             object.__setattr__(self, name, value)
 
     def __setstate__(self, fields: dict[str, Any]) -> None:

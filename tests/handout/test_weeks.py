@@ -70,12 +70,13 @@ def text_of(file):
 
 def lend_compiled_kernels(folder):
     """numba trusts its cache while a source keeps its size and date."""
-    for source in (ROOT / "robustlib/kernels").glob("*.py"):
-        if (copy := folder / source.relative_to(ROOT)).read_bytes() == source.read_bytes():
+    for source in (ROOT / "robustlib").rglob("*.py"):
+        copy = folder / source.relative_to(ROOT)
+        if copy.exists() and copy.read_bytes() == source.read_bytes():
             shutil.copystat(source, copy)
-    (folder / "robustlib/kernels/__pycache__").mkdir()
-    for compiled in (ROOT / "robustlib/kernels").glob("__pycache__/*.nb[ic]"):
-        shutil.copy(compiled, folder / compiled.relative_to(ROOT))
+    for compiled in (ROOT / "robustlib").rglob("__pycache__/*.nb[ic]"):
+        (copy := folder / compiled.relative_to(ROOT)).parent.mkdir(exist_ok=True)
+        shutil.copy(compiled, copy)
 
 
 def test_it_holds_the_units_so_far_and_no_more(week, snapshot):

@@ -100,7 +100,10 @@ def test_a_missing_model_or_array_is_named():
 @pytest.mark.parametrize("limit", [1e1, np.float32(10), np.uint8(10)])
 def test_a_limit_may_be_any_whole_number(limit):
     options = {"threshold": 1, "rng": 0}
-    assert rl.ransac(rl.Line, POINTS, max_trials=limit, min_inliers=limit, **options).trials == 10
+    cluttered = scene(rl.Line, 0, 60, 60).data
+    assert (
+        rl.ransac(rl.Line, *cluttered, max_trials=limit, min_inliers=limit, **options).trials == 10
+    )
     assert len(rl.ransac_many(rl.Line, POINTS, max_models=limit, **options)) == 1
     assert rl.textbook_ransac(rl.Line, POINTS, trials=limit, **options).trials == 10
     assert rl.irls(rl.Line, POINTS, loss=rl.Huber(), max_iterations=limit).converged

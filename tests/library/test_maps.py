@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 from skimage.transform import EuclideanTransform, SimilarityTransform
 
 import robustlib as rl
+from robustlib.models.maps import procrustes
 from tests.library.scenes import MAPS, scene, seeds
 
 
@@ -74,3 +76,14 @@ def test_dimensions_do_not_mix():
         rl.Rigid(np.eye(3)) @ rl.Rigid(np.eye(4))
     with pytest.raises(ValueError, match=r"points must have shape \(n, 3\)"):
         rl.Rigid(np.eye(4))([[1, 2]])
+
+
+@given(seed=seeds, count=st.integers(4, 900), shift=st.sampled_from([0, 1e9]))
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_the_compiled_rigid_fit_is_procrustes(dimension, seed, count, shift):
+    src, dst = (a + shift for a in scene(rl.Rigid, seed, count, noise=9, dimension=dimension).data)
+    weights = np.random.default_rng(seed).lognormal(0, 2, count)
+    rotation, translation = procrustes(src, dst, weights)
+    motion = rl.Rigid.fit(src, dst, weights)
+    assert_allclose(motion.rotation, rotation, atol=1e-9)
+    assert_allclose(motion(src), src @ rotation.T + translation, rtol=1e-14, atol=1e-6)

@@ -80,6 +80,22 @@ for fit in (
     assert run_python(code) == "x" * 20
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no interval timer")
+def test_a_search_that_would_take_days_can_be_interrupted():
+    code = """
+import signal, numpy as np, robustlib as rl
+noise = np.random.default_rng(0).uniform(0, 640, (2, 50_000, 2))
+rl.ransac(rl.Homography, *noise[:, :500], threshold=1, min_inliers=1)
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.setitimer(signal.ITIMER_REAL, 1)
+try:
+    rl.ransac(rl.Homography, *noise, threshold=0.01, max_trials=10**13)
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    assert run_python(code) == "stopped"
+
+
 @pytest.mark.parametrize("family", [rl.Plane, rl.Circle, rl.Homography])
 def test_large_data_need_a_few_times_their_memory(family):
     def fit_both_ways(data):

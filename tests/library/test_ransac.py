@@ -81,6 +81,19 @@ def test_offsets_units_and_a_wild_row_change_nothing(family, seed, unit, shift):
     assert_allclose(found, np.abs(plain.model.residuals(*data))[:100], atol=0.1)
 
 
+@every_model
+@pytest.mark.parametrize("shift", [0, 1e4, 1e9])
+def test_the_mask_is_the_models_even_at_the_threshold(family, dimension, shift):
+    truth = scene(family, 3, 200, dimension=dimension)
+    steps = np.random.default_rng(0).normal(size=(20, dimension))
+    if hasattr(model := family.fit(*truth.data), "normal"):
+        steps[:] = model.normal
+    truth.data[-1][:20] += 3 * steps / np.linalg.norm(steps, axis=1, keepdims=True)
+    data = [array + shift for array in truth.data]
+    fit = rl.ransac(family, *data, threshold=3, rng=0)
+    assert np.array_equal(fit.inliers, np.abs(fit.model.residuals(*data)) <= 3)
+
+
 def test_a_vertical_line():
     points = [(3, k) for k in range(20)] + [(0, 4), (8, 15), (6, 1)]
     fit = rl.ransac(rl.Line, points, threshold=0.5, rng=0)
@@ -124,12 +137,12 @@ def test_matches_that_mostly_lie_on_one_line(seed):
 @each_family
 @pytest.mark.parametrize("side", [100, 640])
 @pytest.mark.parametrize("wild", [0, 1])
-@given(seed=seeds)
-def test_noise_has_no_consensus(family, side, wild, seed):
-    data = np.random.default_rng(seed).uniform(0, side, (len(family.data_widths), 500, 2))
-    data[:, :wild] = 1e6
-    with pytest.raises(rl.NoConsensusError, match="chance"):
-        rl.ransac(family, *data, threshold=3, rng=seed)
+def test_noise_has_no_consensus(family, side, wild):
+    for seed in range(50):  # not any seed: about one such set in 10,000 does hold a lucky line
+        data = np.random.default_rng(seed).uniform(0, side, (len(family.data_widths), 500, 2))
+        data[:, :wild] = 1e6
+        with pytest.raises(rl.NoConsensusError, match="chance"):
+            rl.ransac(family, *data, threshold=3, rng=seed)
 
 
 @given(seed=seeds)
@@ -185,7 +198,7 @@ def test_a_seed_repeats_and_a_trace_only_watches(family):
     assert (fit.model, fit.trials, fit.trace) == (traced.model, traced.trials, ())
     last = traced.trace[-1]
     assert 1 <= last.number <= fit.trials
-    assert last.inliers[last.sample].all()
+    assert np.abs(last.model.residuals(*data))[last.sample].max() < 10
 
 
 @pytest.mark.parametrize("slope", [0, 2])

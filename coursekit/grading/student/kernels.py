@@ -13,17 +13,18 @@ from typing import Any, cast
 from numba import types
 from numba.core.dispatcher import Dispatcher
 
-KERNELS = "robustlib.kernels"
+LIBRARY, KERNELS = "robustlib.", "robustlib.kernels"
 NAMED_TYPES = {str(kind): kind for kind in vars(types).values() if isinstance(kind, types.Type)}
 NAMED_TYPES["NumPyRandomGeneratorType"] = types.NumPyRandomGeneratorType("NumPyRandomGeneratorType")
 
 
 def compiled_here() -> list[Any]:
     """List the module, name and argument types of each kernel that was not in the cache."""
-    modules = [name for name in sys.modules if name.startswith(f"{KERNELS}.")]
+    modules = [name for name in sys.modules if name.startswith(LIBRARY)]
+    uses_kernels = any(name.startswith(f"{KERNELS}.") for name in modules)
     return [
         [modules, name, [_describe(kind) for kind in signature]]
-        for name, kernel in (_kernels().items() if modules else ())
+        for name, kernel in (_kernels().items() if uses_kernels else ())
         for signature in kernel.stats.cache_misses
     ]
 
@@ -32,10 +33,11 @@ def compile_all(wanted: list[Any]) -> None:
     """Compile what `compiled_here` listed, skipping whatever is not the library's."""
     for module in {module for modules, _, _ in wanted for module in modules}:
         package, _, geometry = module.rpartition(".")
-        if package == KERNELS:
-            with suppress(Exception):  # not every module is a geometry
-                import_module(module)
+        with suppress(Exception):
+            if package == f"{KERNELS}.geometries":
                 import_module(KERNELS).load(geometry)
+            elif package in (KERNELS, f"{LIBRARY}consensus"):
+                import_module(module)
     kernels = _kernels()
     for _, name, signature in wanted:
         with suppress(Exception):
@@ -47,7 +49,7 @@ def _kernels() -> dict[str, Any]:
         f"{found.py_func.__module__}.{found.py_func.__qualname__}": found
         for found in gc.get_objects()
         if issubclass(type(found), Dispatcher)
-        and found.py_func.__module__.startswith(KERNELS)
+        and found.py_func.__module__.startswith(LIBRARY)
         and found.stats.cache_path
     }
 

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import area, is_flat, point, weighted_system
+from robustlib.kernels.algebra import area, free_step, is_flat, point, weighted_system
 from robustlib.kernels.compiling import formula, helper
 
 PARAMETER_COUNT = 3
+step = free_step
 
 
 @formula

@@ -1,7 +1,7 @@
 """The line a x + b y + c = 0, with parameters (a, b, c) and columns (x, y)."""
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import hyperplane_system, point
+from robustlib.kernels.algebra import free_step, hyperplane_system, point
 from robustlib.kernels.compiling import formula, helper
 
 PARAMETER_COUNT = 3
@@ -24,4 +24,4 @@ def squared_error(line: Floats, columns: Floats, row: int) -> float:
     return height * height / length_squared
 
 
-normal_equations = hyperplane_system
+normal_equations, step = hyperplane_system, free_step

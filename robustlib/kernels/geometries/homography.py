@@ -3,10 +3,11 @@
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import ONE, Point, area, is_flat, moments, point
+from robustlib.kernels.algebra import ONE, Point, area, free_step, is_flat, moments, point
 from robustlib.kernels.compiling import formula, helper
 
 PARAMETER_COUNT = 9
+step = free_step
 
 
 @helper

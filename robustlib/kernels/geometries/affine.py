@@ -3,10 +3,11 @@
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import area, is_flat, moments, point
+from robustlib.kernels.algebra import area, free_step, is_flat, moments, point
 from robustlib.kernels.compiling import formula, helper
 
 PARAMETER_COUNT = 6
+step = free_step
 
 
 @formula
@@ -27,9 +28,8 @@ def solve(columns: Floats, sample: Indices, m: Floats) -> bool:
 def miss(m: Floats, columns: Floats, row: int) -> tuple[float, float]:
     """Return the vector from one match's target to the image of its source."""
     x, y = columns[0, row], columns[1, row]
-    return m[0] * x + m[1] * y + m[2] - columns[2, row], m[3] * x + m[4] * y + m[5] - columns[
-        3, row
-    ]
+    u, v = m[0] * x + m[1] * y + m[2], m[3] * x + m[4] * y + m[5]
+    return u - columns[2, row], v - columns[3, row]
 
 
 @helper

@@ -1,5 +1,8 @@
 """The commands, in the order in which `course --help` lists them."""
 
+import gc
+import sys
+
 import typer
 
 from coursekit.commands.build import build
@@ -16,5 +19,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
+
+
+@app.callback()
+def start_quickly() -> None:
+    """Cut two costs of the imports that every command goes on to make."""
+    # jsonschema, under nbformat, would spend a second on a grammar that no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # and the collector would spend as long on the imports
+
+
 for command in init, build, handout, grade, export, site, demo:
     app.command()(command)

@@ -1,7 +1,5 @@
 """`course grade`."""
 
-import gc
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -43,9 +41,6 @@ def grade(
     autograded/. Run it again to resume, to regrade, or to take in marks from Formgrader.
     """
     root = find_root(Path.cwd())
-    # jsonschema, under nbformat, would spend a second on a grammar that no notebook needs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(50_000)  # and the collector would spend as long on the imports
     settings = Settings(time_limit, confined=not no_sandbox)
     with progress_bar("Grading") as progress:
         from coursekit.grading.batch import grade_class

@@ -3,9 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from coursekit.errors import CourseError
 from coursekit.files import write_whole
-from coursekit.grading.sandbox import require_confinement
 from coursekit.homework.build import build_homework
 from coursekit.workspace import CONFIG
 
@@ -26,12 +24,3 @@ def new_course(tmp_path_factory):
     shutil.copy(Path(__file__).with_name(f"{NAME}.txt"), built / "solutions" / f"{NAME}.py")
     build_homework(built / "solutions" / f"{NAME}.py")
     return lambda: shutil.copytree(built, tmp_path_factory.mktemp("course") / "my course")
-
-
-@pytest.fixture(scope="session")
-def confinement():
-    """Skip where the system has nothing to confine a process with."""
-    try:
-        require_confinement()
-    except CourseError as error:
-        pytest.skip(str(error))

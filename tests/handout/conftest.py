@@ -1,1 +1,0 @@
-from tests.course.conftest import command, course, python, snapshot  # noqa: F401

@@ -1,1 +1,0 @@
-from tests.course.conftest import command  # noqa: F401

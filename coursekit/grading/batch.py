@@ -53,18 +53,9 @@ def grade_class(
     results = Results(out, exam)
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, results.unpacked, ignore_errors=True)
-        hand_ins = [
-            HandIn(encodable(found.student), found.files, list(map(encodable, found.notes)))
-            for found in read_download(submissions, results.unpacked)
-        ]
+        hand_ins = [_encodable(found) for found in read_download(submissions, results.unpacked)]
         names = file_names([hand_in.student for hand_in in hand_ins])
-        entries = []
-        for hand_in in hand_ins:
-            folder = folder_name(hand_in.student, names[hand_in.student])
-            if folder != hand_in.student:
-                hand_in.notes.append(f"Formgrader cannot open this id; see autograded/{folder}.")
-            archive, fingerprint = Archive(root, folder, exam.name), _fingerprint(hand_in, exam)
-            entries.append(Entry(hand_in, archive, fingerprint, archive.holds(fingerprint)))
+        entries = [_entry(hand_in, names[hand_in.student], root, exam) for hand_in in hand_ins]
         kept = [entry for entry in entries if entry.is_current and not force]
         fresh = [entry for entry in entries if force or not entry.is_current]
         private = [path.resolve() for path in (root, submissions, out)]
@@ -87,6 +78,18 @@ def grade_class(
             batch.run(fresh, runner)
         results.finish(sorted(gradebook.students() - names.keys()))
     return results
+
+
+def _encodable(found: HandIn) -> HandIn:
+    return HandIn(encodable(found.student), found.files, list(map(encodable, found.notes)))
+
+
+def _entry(hand_in: HandIn, file_name: str, root: Path, exam: Exam) -> Entry:
+    folder = folder_name(hand_in.student, file_name)
+    if folder != hand_in.student:
+        hand_in.notes.append(f"Formgrader cannot open this id; see autograded/{folder}.")
+    archive, fingerprint = Archive(root, folder, exam.name), _fingerprint(hand_in, exam)
+    return Entry(hand_in, archive, fingerprint, archive.holds(fingerprint))
 
 
 def _open_runner(

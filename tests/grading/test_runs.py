@@ -7,12 +7,15 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections import Counter
 from contextlib import closing, contextmanager
 from functools import partial
 from unittest.mock import patch
 
 import psutil
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from nbformat import NotebookNode, from_dict, v4
 from nbgrader.api import Gradebook
 
@@ -21,6 +24,7 @@ from coursekit.gradebook.writing import GradebookWriter
 from coursekit.grading.batch import grade_class
 from coursekit.grading.exam import load_exam
 from coursekit.grading.output.names import file_names
+from coursekit.grading.output.results import TaskSummary
 from coursekit.grading.running.pool import Pool
 from coursekit.grading.settings import Settings
 from coursekit.grading.submission.paper import Paper, prepare
@@ -320,3 +324,8 @@ def test_file_names_are_safe_and_distinct():
     names = list(file_names(students).values())
     assert len({name.casefold() for name in names}) == len(students)
     assert all("/" not in name and name[0] != "." and len(name) < 200 for name in names)
+
+
+@given(st.permutations("aabbc"))
+def test_the_commonest_mistake_does_not_depend_on_the_order_of_grading(messages):
+    assert TaskSummary(mistakes=Counter(messages)).commonest_mistake() == [("a", 2)]

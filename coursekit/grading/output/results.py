@@ -31,6 +31,10 @@ class TaskSummary:
     most: float = 0
     mistakes: Counter[str] = field(default_factory=Counter)
 
+    def commonest_mistake(self) -> list[tuple[str, int]]:
+        """Return its message and count, if any. A tie does not go by who finished first."""
+        return sorted(self.mistakes.items(), key=lambda pair: (-pair[1], pair[0]))[:1]
+
 
 class Results:
     """Takes in one student at a time, and keeps only their row and their notes."""

@@ -146,7 +146,7 @@ def test_weights_count_rows():
 # `(normal, offset)`: the unit vector $\mathbf n$, of shape `(d,)` and either sign, and the number
 # $c$ that minimise
 #
-# $$\sum_i w_i \,(\mathbf n \cdot \mathbf p_i + c)^2.$$
+# $$\sum_i w_i \,(\mathbf n \cdot p_i + c)^2.$$
 #
 # For $d = 2$ that is a line, and for $d = 3$ a plane.
 #
@@ -222,13 +222,13 @@ def test_noisy_weighted_points():
 # `src` and `dst` have shape `(n, d)`, where $d$ is 2 or 3, and `weights` holds $n$ positive
 # numbers. Return `(A, t)`, of shapes `(d, d)` and `(d,)`, that minimise
 #
-# $$\sum_i w_i \,\|A\mathbf p_i + \mathbf t - \mathbf q_i\|^2.$$
+# $$\sum_i w_i \,\|A p_i + t - q_i\|^2.$$
 #
 # The mapped points are then `src @ A.T + t`.
 #
 # <details><summary>Hint</summary>
 #
-# Find $A$ from the centred points, and $\mathbf t$ last. Every sum in the lecture's derivation,
+# Find $A$ from the centred points, and $t$ last. Every sum in the lecture's derivation,
 # including those in the centroids, gains a factor $w_i$.
 #
 # </details>
@@ -292,8 +292,8 @@ def test_noisy_weighted_matches():
 # `(normal, first_offset, second_offset)`: the unit vector $\mathbf n$, of shape `(2,)` and either
 # sign, and the numbers $c_1$ and $c_2$ that minimise
 #
-# $$\sum_{\mathbf p \in \text{first}} (\mathbf n \cdot \mathbf p + c_1)^2 +
-# \sum_{\mathbf p \in \text{second}} (\mathbf n \cdot \mathbf p + c_2)^2.$$
+# $$\sum_{p \in \text{first}} (\mathbf n \cdot p + c_1)^2 +
+# \sum_{p \in \text{second}} (\mathbf n \cdot p + c_2)^2.$$
 #
 # The width is then $|c_1 - c_2|$.
 #
@@ -392,7 +392,7 @@ def test_unequal_noisy_edges():
 # **Model answer.**
 #
 # 1. Each offset appears in one sum alone. Setting its derivative to zero gives $c_j = -\mathbf n
-#    \cdot \bar{\mathbf p}_j$, so each line passes through its own centroid. The cost becomes
+#    \cdot \bar{p}_j$, so each line passes through its own centroid. The cost becomes
 #    $\mathbf n^\top S_1 \mathbf n + \mathbf n^\top S_2 \mathbf n = \mathbf n^\top (S_1 + S_2)\,
 #    \mathbf n$, where $S_j$ is the scatter matrix of edge $j$ about that centroid. The sum is
 #    symmetric, so the best unit normal is its eigenvector with the smallest eigenvalue.
@@ -513,14 +513,14 @@ def test_years_and_wavelengths():
 # ## Task 6. Matches that slide
 #
 # A point on a plain edge cannot be matched to a point, since all places along the edge look alike.
-# We know only that $\mathbf p_i$ must land *somewhere on* a line $\mathbf n_i \cdot \mathbf q + c_i
+# We know only that $p_i$ must land *somewhere on* a line $\mathbf n_i \cdot q + c_i
 # = 0$ of the second picture. Enough such matches still fix an affine map.
 #
 # `src` and `normals` have shape `(n, 2)`, and `offsets` has shape `(n,)`. The normals have length
 # 1. Return `(A, t)`, of shapes `(2, 2)` and `(2,)`, that minimise the squared distances from the
 # mapped points to their lines:
 #
-# $$\sum_i \big(\mathbf n_i \cdot (A\mathbf p_i + \mathbf t) + c_i\big)^2.$$
+# $$\sum_i \big(\mathbf n_i \cdot (A p_i + t) + c_i\big)^2.$$
 #
 # <details><summary>Hint: which family?</summary>
 #
@@ -605,29 +605,29 @@ def test_noisy_lines():
 # %% [markdown]
 # ## Question 2. When do matches fix a map?
 #
-# 1. For the *weighted* cost of Task 3, write down the derivatives in $\mathbf t$ and in $A$, and
+# 1. For the *weighted* cost of Task 3, write down the derivatives in $t$ and in $A$, and
 #    solve for both.
 # 2. In two dimensions, prove that the matrix that you inverted is singular exactly when the points
-#    $\mathbf p_i$ lie on one line.
+#    $p_i$ lie on one line.
 # 3. In Task 6, suppose that all the lines are parallel, as on a picket fence. Show that no number
 #    of matches can fix the map.
 
 # %% [markdown] written="affine_derivation" points=8
 # **Model answer.**
 #
-# 1. With $\mathbf e_i = A\mathbf p_i + \mathbf t - \mathbf q_i$, the derivatives are $2\sum_i w_i
-#    \mathbf e_i$ and $2\sum_i w_i \mathbf e_i \mathbf p_i^\top$. The first vanishes at $\mathbf t =
-#    \bar{\mathbf q} - A\bar{\mathbf p}$, with centroids weighted by $w_i$. As the $w_i \mathbf e_i$
-#    then sum to zero, we may centre $\mathbf p_i$ in the second, which gives $A = (\sum_i w_i
-#    \tilde{\mathbf q}_i \tilde{\mathbf p}_i^\top)\, S^{-1}$ with $S = \sum_i w_i \tilde{\mathbf
-#    p}_i \tilde{\mathbf p}_i^\top$.
-# 2. If $S\mathbf v = 0$ with $\mathbf v \ne 0$, then $0 = \mathbf v^\top S \mathbf v = \sum_i w_i
-#    (\mathbf v \cdot \tilde{\mathbf p}_i)^2$. The weights are positive, so every term is zero, and
-#    the points lie on the line through $\bar{\mathbf p}$ with normal $\mathbf v$. Conversely, a
-#    line that holds the points holds their centroid, so its normal $\mathbf v$ has $\tilde{\mathbf
-#    p}_i^\top \mathbf v = 0$ for all $i$, and $S\mathbf v = 0$.
-# 3. Let $\mathbf u$ run along the lines, so that every $\mathbf n_i \cdot \mathbf u = 0$. Adding
-#    any multiple of $\mathbf u$ to $\mathbf t$ changes no residual, so the minimum is not unique.
+# 1. With $e_i = A p_i + t - q_i$, the derivatives are $2\sum_i w_i
+#    e_i$ and $2\sum_i w_i e_i p_i^\top$. The first vanishes at $t =
+#    \bar{q} - A\bar{p}$, with centroids weighted by $w_i$. As the $w_i e_i$
+#    then sum to zero, we may centre $p_i$ in the second, which gives $A = (\sum_i w_i
+#    \tilde{q}_i \tilde{p}_i^\top)\, S^{-1}$ with $S = \sum_i w_i
+#    \tilde{p}_i \tilde{p}_i^\top$.
+# 2. If $S v = 0$ with $v \ne 0$, then $0 = v^\top S v = \sum_i w_i
+#    (v \cdot \tilde{p}_i)^2$. The weights are positive, so every term is zero, and
+#    the points lie on the line through $\bar{p}$ with normal $v$. Conversely, a
+#    line that holds the points holds their centroid, so its normal $v$ has
+#    $\tilde{p}_i^\top v = 0$ for all $i$, and $S v = 0$.
+# 3. Let $u$ run along the lines, so that every $\mathbf n_i \cdot u = 0$. Adding
+#    any multiple of $u$ to $t$ changes no residual, so the minimum is not unique.
 #
 # **Rubric.** Part 1: both derivatives, 1; the shift, with weighted centroids, 1; the matrix, 1.
 # Part 2: singular implies collinear, 2; the converse, 1. Part 3: a change of the map that alters no
@@ -636,27 +636,27 @@ def test_noisy_lines():
 # %% [markdown]
 # ## Task 7. A sphere from a small cap
 #
-# A scanner sees only one side of a ball. We want its centre $\mathbf m$ and radius $r$. The
-# quantity $\|\mathbf p - \mathbf m\|^2 - r^2$ is zero on the sphere, and easy to work with. But
+# A scanner sees only one side of a ball. We want its centre $m$ and radius $r$. The
+# quantity $\|p - m\|^2 - r^2$ is zero on the sphere, and easy to work with. But
 # near the sphere it is about $2r$ times the distance, so minimising its squares favours small
 # spheres. Taubin (1991) divides that factor out, and minimises
 #
-# $$F(\mathbf m, r) = \frac{\sum_i \big(\|\mathbf p_i - \mathbf m\|^2 - r^2\big)^2}
-# {4 \cdot \operatorname{mean}_i \|\mathbf p_i - \mathbf m\|^2}.$$
+# $$F(m, r) = \frac{\sum_i \big(\|p_i - m\|^2 - r^2\big)^2}
+# {4 \cdot \operatorname{mean}_i \|p_i - m\|^2}.$$
 #
-# It looks worse, yet needs no iteration. Centre the points, let $z_i = \|\tilde{\mathbf p}_i\|^2$,
+# It looks worse, yet needs no iteration. Centre the points, let $z_i = \|\tilde{p}_i\|^2$,
 # and call their mean $\bar z$. The best sphere turns out to have an equation
 #
-# $$\alpha\,(\|\tilde{\mathbf p}\|^2 - \bar z) + \boldsymbol\beta \cdot \tilde{\mathbf p} = 0,$$
+# $$\alpha\,(\|\tilde{p}\|^2 - \bar z) + \beta \cdot \tilde{p} = 0,$$
 #
 # whose coefficients solve
 #
-# $$\min_{\alpha, \boldsymbol\beta} \sum_i \big(\alpha\,(z_i - \bar z) + \boldsymbol\beta \cdot
-# \tilde{\mathbf p}_i\big)^2 \quad \text{subject to} \quad
-# 4 \bar z \alpha^2 + \|\boldsymbol\beta\|^2 = 1.$$
+# $$\min_{\alpha, \beta} \sum_i \big(\alpha\,(z_i - \bar z) + \beta \cdot
+# \tilde{p}_i\big)^2 \quad \text{subject to} \quad
+# 4 \bar z \alpha^2 + \|\beta\|^2 = 1.$$
 #
 # Take that on trust, and do the rest. `points` has shape `(n, d)`, where $d \ge 2$ and $n > d$; for
-# $d = 2$ the sphere is a circle. Return `(center, radius)`: $\mathbf m$, of shape `(d,)`, and $r$.
+# $d = 2$ the sphere is a circle. Return `(center, radius)`: $m$, of shape `(d,)`, and $r$.
 #
 # <details><summary>Hint: which family?</summary>
 #

@@ -540,25 +540,25 @@ def test_finds_a_line_among_outliers():
 # %% [markdown]
 # ## Task 6. A whole RANSAC for mirror symmetry
 #
-# Now a model that the library does not have. A **mirror** is a line $\mathbf n \cdot \mathbf x + c
-# = 0$ with $\|\mathbf n\| = 1$. It sends a point $\mathbf a$ to
+# Now a model that the library does not have. A **mirror** is a line $\mathbf n \cdot x + c
+# = 0$ with $\|\mathbf n\| = 1$. It sends a point $a$ to
 #
-# $$M(\mathbf a) = \mathbf a - 2\,(\mathbf n \cdot \mathbf a + c)\,\mathbf n,$$
+# $$M(a) = a - 2\,(\mathbf n \cdot a + c)\,\mathbf n,$$
 #
-# which `reflect` below computes. The data are matches from $\mathbf a_i$ (`src`) to $\mathbf b_i$
-# (`dst`), two float arrays of shape `(n, 2)`. A match's residual is $\|M(\mathbf a_i) - \mathbf
+# which `reflect` below computes. The data are matches from $a_i$ (`src`) to $b_i$
+# (`dst`), two float arrays of shape `(n, 2)`. A match's residual is $\|M(a_i) -
 # b_i\|$.
 #
 # 1. **Sample.** One match fixes a mirror, so $m = 1$. Draw `trials` matches with `rng`. A match
-#    with $\mathbf a = \mathbf b$ is degenerate as a sample, though it can be an inlier. You may
+#    with $a = b$ is degenerate as a sample, though it can be an inlier. You may
 #    assume that some sample is not degenerate.
 # 2. **Score.** Keep the largest consensus: the matches with a residual of at most $\tau$.
-# 3. **Refit**, once, to that consensus by least squares. Let $\mathbf d_i = \mathbf b_i - \mathbf
-#    a_i$, and let $\mathbf u_i$ be the midpoints of its matches, with mean $\bar{\mathbf u}$. Then
+# 3. **Refit**, once, to that consensus by least squares. Let $d_i = b_i -
+#    a_i$, and let $u_i$ be the midpoints of its matches, with mean $\bar{u}$. Then
 #    $\mathbf n$ is the eigenvector with the *smallest* eigenvalue of
-#    $$S = 4 \sum_i (\mathbf u_i - \bar{\mathbf u})(\mathbf u_i - \bar{\mathbf u})^\top - \sum_i
-#    \mathbf d_i \mathbf d_i^\top,$$
-#    and $c = -\mathbf n \cdot \bar{\mathbf u}$. Question 2 asks you why.
+#    $$S = 4 \sum_i (u_i - \bar{u})(u_i - \bar{u})^\top - \sum_i
+#    d_i d_i^\top,$$
+#    and $c = -\mathbf n \cdot \bar{u}$. Question 2 asks you why.
 # 4. **Report** `(normal, offset, inliers)`: $\mathbf n$ with shape `(2,)` and either sign, $c$, and
 #    the boolean mask, of shape `(n,)`, of the inliers *of the refitted mirror*.
 #
@@ -572,7 +572,7 @@ def test_finds_a_line_among_outliers():
 # </details>
 # <details><summary>Hint: the refit in NumPy</summary>
 #
-# If the rows of `D` are the $\mathbf d_i$, then `D.T @ D` is $\sum_i \mathbf d_i \mathbf d_i^\top$.
+# If the rows of `D` are the $d_i$, then `D.T @ D` is $\sum_i d_i d_i^\top$.
 # `np.linalg.eigh` sorts the eigenvalues upwards, and returns the eigenvectors as *columns*.
 #
 # </details>
@@ -723,28 +723,28 @@ def test_points_matched_to_themselves():
 # %% [markdown]
 # ## Question 2. Why that eigenvector?
 #
-# Show that step 3 of Task 6 minimises $\sum_i \|M(\mathbf a_i) - \mathbf b_i\|^2$ over $c$ and unit
+# Show that step 3 of Task 6 minimises $\sum_i \|M(a_i) - b_i\|^2$ over $c$ and unit
 # vectors $\mathbf n$. Then say in a sentence what each of the two terms of $S$ asks of the mirror.
 #
 # <details><summary>Hint</summary>
 #
-# Split $M(\mathbf a_i) - \mathbf b_i$ into its components along $\mathbf n$ and along the mirror.
+# Split $M(a_i) - b_i$ into its components along $\mathbf n$ and along the mirror.
 # Only one of them depends on $c$.
 #
 # </details>
 
 # %% [markdown] written="mirror_derivation" points=8
-# **Model answer.** Let $\mathbf t$ be a unit vector along the mirror, and $\mathbf e_i = M(\mathbf
-# a_i) - \mathbf b_i$. Then $\mathbf n \cdot \mathbf e_i = -2(\mathbf n \cdot \mathbf u_i + c)$ and
-# $\mathbf t \cdot \mathbf e_i = -\mathbf t \cdot \mathbf d_i$, whose square is $\|\mathbf d_i\|^2 -
-# (\mathbf n \cdot \mathbf d_i)^2$. The cost is therefore
+# **Model answer.** Let $t$ be a unit vector along the mirror, and $e_i =
+# M(a_i) - b_i$. Then $\mathbf n \cdot e_i = -2(\mathbf n \cdot u_i + c)$ and
+# $t \cdot e_i = -t \cdot d_i$, whose square is $\|d_i\|^2 -
+# (\mathbf n \cdot d_i)^2$. The cost is therefore
 #
-# $$4 \sum_i (\mathbf n \cdot \mathbf u_i + c)^2 - \sum_i (\mathbf n \cdot \mathbf d_i)^2 + \sum_i
-# \|\mathbf d_i\|^2.$$
+# $$4 \sum_i (\mathbf n \cdot u_i + c)^2 - \sum_i (\mathbf n \cdot d_i)^2 + \sum_i
+# \|d_i\|^2.$$
 #
-# Its derivative in $c$ vanishes at $c = -\mathbf n \cdot \bar{\mathbf u}$. What remains is $\mathbf
-# n^\top S \mathbf n$ plus a constant, which over unit vectors is least at the eigenvector of the
-# smallest eigenvalue. The first term asks the mirror to pass through the midpoints; the second
+# Its derivative in $c$ vanishes at $c = -\mathbf n \cdot \bar{u}$. What remains is
+# $\mathbf n^\top S \mathbf n$ plus a constant, which over unit vectors is least at the eigenvector
+# of the smallest eigenvalue. The first term asks the mirror to pass through the midpoints; the second
 # asks it to be perpendicular to the matches.
 #
 # **Rubric.** The two components, 3. The best $c$, 2. The quadratic form and its minimiser, 2. The

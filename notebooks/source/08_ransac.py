@@ -223,13 +223,15 @@ for m in (2, 3, 4, 8):
 # were genuine.
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# This folded cell defines success_rates, which simulates many runs of RANSAC.
 def success_rates(n, runs=20_000, trials=100):
     """The share of runs with a clean sample of 4 within 1, 2, … trials."""
     genuine_drawn = np.random.default_rng(0).hypergeometric(n // 2, n // 2, 4, (runs, trials))
     return np.logical_or.accumulate(genuine_drawn == 4, axis=1).mean(axis=0)
 
 
+# %%
 formula = 1 - (1 - 0.5**4) ** np.arange(1, 101)
 simulated = {n: success_rates(n) for n in (1000, 20)}
 figures.show(

@@ -169,7 +169,8 @@ figures.show_source(homography_dlt)
 # geometry stays the same, so a sound method should not notice.
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# This folded cell defines dlt_error, which fits noisy matches far from the origin.
 def dlt_error(dlt, offset, seed):
     rng = np.random.default_rng(seed)
     p = rng.uniform(0, 400, (12, 2))
@@ -178,6 +179,7 @@ def dlt_error(dlt, offset, seed):
     return estimate.residuals(p + offset, q + offset).mean()
 
 
+# %%
 offsets = [1, 10, 100, 300, 1000, 3000, 10_000]
 raw, normalised = (
     np.median([[dlt_error(dlt, offset, seed) for offset in offsets] for seed in range(50)], axis=0)
@@ -309,7 +311,8 @@ figures.show(
 # with it, again and again.
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# This folded cell defines shares_found, which refits a clean sample to its inliers.
 def shares_found(seed):
     p, q = src[good], dst[good]
     _, distinct = np.unique(p, axis=0, return_index=True)  # SIFT reports some spots twice
@@ -319,6 +322,7 @@ def shares_found(seed):
         yield rows.mean()
 
 
+# %%
 shares = np.array([list(shares_found(seed)) for seed in range(60)])
 assert 0.35 < np.median(shares[:, 0]) < 0.65 and np.median(shares[:, -1]) > 0.95
 figures.show(
@@ -342,7 +346,7 @@ figures.show(
 assert correct[everything.scores.argsort()[:100]].mean() >= 0.95
 figures.show(
     plots.ranking(everything.scores, correct),
-    alt="The share of inliers stays near 1 for the best few hundred matches, then falls to 0.3.",
+    alt="The share of inliers stays near 1 for the best 900 or so matches, then falls to 0.3.",
 )
 for share in (0.3, 0.95):
     print(f"ε = {share}: {rl.required_trials(share, 4, 0.99)} trials")

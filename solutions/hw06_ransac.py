@@ -744,8 +744,8 @@ def test_points_matched_to_themselves():
 #
 # Its derivative in $c$ vanishes at $c = -\mathbf n \cdot \bar{u}$. What remains is
 # $\mathbf n^\top S \mathbf n$ plus a constant, which over unit vectors is least at the eigenvector
-# of the smallest eigenvalue. The first term asks the mirror to pass through the midpoints; the second
-# asks it to be perpendicular to the matches.
+# of the smallest eigenvalue. The first term asks the mirror to pass through the midpoints; the
+# second asks it to be perpendicular to the matches.
 #
 # **Rubric.** The two components, 3. The best $c$, 2. The quadratic form and its minimiser, 2. The
 # meaning of both terms, 1.

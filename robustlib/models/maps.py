@@ -25,9 +25,9 @@ def best_rotation(covariance: Floats, noise: float) -> Floats:
     u, strengths, vt = np.linalg.svd(covariance)
     if strengths[-2] < noise:
         raise DegenerateError("the points do not fix a rotation: do they lie on one line?")
-    if np.linalg.det(u.dot(vt)) < 0:  # a reflection: give way along the weakest direction
+    if np.linalg.det(u @ vt) < 0:  # a reflection: give way along the weakest direction
         u[:, -1] *= -1
-    return np.asarray(u.dot(vt))
+    return np.asarray(u @ vt)
 
 
 def procrustes(src: Floats, dst: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -155,13 +155,15 @@ figures.show_source(textbook.polar_votes)
 # three lines, so let us take the three fullest bins.
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# This folded cell defines `vote`, which lays out the bins and calls `polar_votes`.
 def vote(points, size=1, side=100):
     """The accumulator of a square scene, with bins of `size` degrees by `size` units."""
     angles, offsets = polar_grid((side, side), np.radians(size), size)
     return textbook.Accumulator(textbook.polar_votes(points, angles, offsets), angles, offsets)
 
 
+# %%
 points = three_lines(clutter=100, rng=0)
 grid = vote(points)
 fullest = np.argwhere(grid.votes >= np.sort(grid.votes, axis=None)[-3])
@@ -335,7 +337,8 @@ for name, parameters in ("line", 2), ("circle", 3), ("ellipse", 5), ("homography
 # scores a few that the data suggest. One angle costs one pass over the points, and so does one
 # trial. So let us give each 180 passes and a band 2 units wide, and hide a line among 1000 points.
 
-# %%
+# %% jupyter={"source_hidden": true}
+# This folded cell defines `contest`, which gives one scene to both methods.
 angles, offsets = polar_grid((60, 100), offset_step=2)
 
 

@@ -13,7 +13,7 @@ from robustlib.hough.grids import Bytes, require_room
 def center_peaks(pixels: Bytes, radii: Floats, min_share: float) -> Floats:
     """Return the (x, y, radius) of the peaks at every radius."""
     centers, tolerance = kernels.hough_centers, kernels.outlines.tolerance
-    # A step off one side of a row lands in the next row's margin, which it cannot cross.
+    # In the flattened map two margins adjoin, and no step from a bin in use can cross both.
     margin = math.ceil(0.75 * radii[-1] + centers.FLANK * tolerance(radii[-1])) + 2
     require_room(math.prod(side + 2.0 * margin for side in pixels.shape), "use smaller radii")
     padding = (margin, margin), (margin, margin + -(pixels.shape[1] + 2 * margin) % 8)

@@ -13,7 +13,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from robustlib.arrays import Floats, Mask
-from robustlib.kernels.compiling import formula, kernel
+from robustlib.kernels.compiling import kernel
 from robustlib.kernels.strokes import Counts, Pair
 
 Bitmap: TypeAlias = tuple[Counts, Counts]
@@ -40,14 +40,6 @@ def toggle(table: Counts, rows: Floats, places: Floats) -> None:
         table[np.uint32(rows[i]), place // WORD] ^= 1 << place % WORD
 
 
-@formula
-def window(table: Counts, row: int, first: int, size: int) -> int:
-    """Return up to a word of one row's bits."""
-    low = table[np.uintp(row), np.uintp(first >> 5)]
-    high = table[np.uintp(row), np.uintp((first >> 5) + 1)]
-    return int((np.int64(high) << WORD | low) >> (first & 31) & (1 << size) - 1)
-
-
 @kernel
 def strip(bitmap: Bitmap, normal: Pair, offset: float, reach: float) -> Floats:
     """Return the pixels that lie within `reach` of the line `normal @ p == offset`."""
@@ -56,19 +48,25 @@ def strip(bitmap: Bitmap, normal: Pair, offset: float, reach: float) -> Floats:
     across, along = normal[flat], normal[1 - flat]
     span, start, slope = reach / abs(across), offset / across, -along / across
     widest = int(min(2 * span + 1, breadth))
-    firsts, stops = np.empty(length, np.int32), np.empty(length, np.int32)
-    for i in range(length):
-        firsts[i] = min(max(np.ceil(start + i * slope - span), 0.0), breadth)
-        stops[i] = min(max(np.floor(start + i * slope + span) + 1, 0.0), breadth)
-
-    # Lists are packed by always writing and sometimes advancing, with no branch to mispredict.
     room = length * math.ceil(widest / WORD) + 1
     words, places, count = np.empty(room, np.int64), np.empty(room, np.int64), 0
+    flattened, pitch = table.reshape(-1), table.shape[1]
     for skipped in range(0, widest, WORD):
+        # Which bits of which pair of words does the strip cover? This loop vectorises.
+        masks, corners = words[count : count + length], places[count : count + length]
         for i in range(length):
-            first = min(firsts[i] + skipped, stops[i])
-            word = window(table, i, first, min(stops[i] - first, WORD))
-            words[np.uintp(count)], places[np.uintp(count)] = word, i << 32 | first
+            middle = start + i * slope
+            stop = np.int32(min(max(np.floor(middle + span) + 1, 0.0), breadth))
+            first = np.int32(min(max(np.ceil(middle - span), 0.0) + skipped, stop))
+            masks[i] = (1 << min(stop - first, WORD)) - 1 << (first & WORD - 1)
+            corners[i] = i << 32 | first & -WORD
+        # Lists are packed by always writing and sometimes advancing, with no branch to mispredict.
+        for i in range(length):
+            at = i * pitch + (np.uint32(corners[i]) >> 5)
+            word = (
+                np.int64(flattened[np.uintp(at + 1)]) << WORD | flattened[np.uintp(at)]
+            ) & masks[i]
+            words[np.uintp(count)], places[np.uintp(count)] = word, corners[i]
             count += word != 0
     found, total = np.empty(count * min(widest + 1, WORD), np.int64), 0
     while count:  # take the lowest bit of every word that has one left

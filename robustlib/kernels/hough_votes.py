@@ -16,7 +16,6 @@ from robustlib.kernels.strokes import Counts
 FIRST, FOR, AGAINST = cast(list[int], np.array([0, 1, -1]))
 BLOCK = 1024  # voters whose bins are computed at once, which vectorises, before they are counted
 LANES = 16  # parts of a list of pixels that take turns to vote
-RIVAL = 0.95  # the share of the leader's votes from which a row is brought up to date with it
 
 
 @strict  # so that a vote is withdrawn from the very bin that it was added to
@@ -24,7 +23,7 @@ def add_votes(row: Counts, x: Floats, y: Floats, angle: float, step: float, amou
     """Add to the voters' bins at one angle, and return the row's maximum. Its middle is d = 0."""
     cos, sin = np.float32(math.cos(angle) / step), np.float32(math.sin(angle) / step)
     middle, last = np.float32(len(row) / 2), np.uint32(len(row) - 1)
-    bins = np.empty(BLOCK, np.uint32)
+    bins = np.empty(min(len(x), BLOCK), np.uint32)
     for start in range(0, len(x), BLOCK):
         xs, ys = x[start : start + BLOCK], y[start : start + BLOCK]
         for i in range(len(xs)):
@@ -85,7 +84,7 @@ def fullest_bin(
 ) -> tuple[int, int]:
     """Return the fullest bin's row and column, once the first `claimed` voters have withdrawn.
 
-    Counts only fall, so a row whose last known maximum, its ceiling, cannot win is left stale.
+    Counts only fall, so a row is left stale until its last known maximum, its ceiling, leads.
     `withdrawn` tells how many voters have left each row so far.
     """
     while True:
@@ -93,8 +92,6 @@ def fullest_bin(
         leader = index_of(ceilings, most)
         if withdrawn[leader] == claimed:
             return leader, index_of(votes[leader], most)
-        for row in range(len(angles)):
-            if ceilings[row] >= RIVAL * most and withdrawn[row] < claimed:
-                x, y = voters[0][withdrawn[row] : claimed], voters[1][withdrawn[row] : claimed]
-                ceilings[row] = add_votes(votes[row], x, y, angles[row], step, AGAINST)
-                withdrawn[row] = claimed
+        x, y = voters[0][withdrawn[leader] : claimed], voters[1][withdrawn[leader] : claimed]
+        ceilings[leader] = add_votes(votes[leader], x, y, angles[leader], step, AGAINST)
+        withdrawn[leader] = claimed

@@ -28,7 +28,8 @@ def edge_map(edges: ArrayLike) -> Mask:
     require_room(array.size, "use a smaller image")
     if array.dtype.kind not in "biu":
         array = checks.numbers("edges", array)
-    mask = array.astype(bool, order="C")
+    # The kernels read the bytes, and a mere copy would keep the 255 that Pillow stores for True.
+    mask: Mask = np.not_equal(array, array.dtype.type(0), order="C")
     if (
         array.dtype != bool
         and mask.any()

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from skimage import data, feature, transform
 
 import robustlib as rl
@@ -68,6 +69,12 @@ def test_noise_has_no_circles(density):
 def test_a_circle_stands_out_from_noise(seed):
     edges = drawn((90, 70, 25)) | (np.random.default_rng(seed).random((160, 200)) < 0.1)
     assert_finds(rl.hough_circles(edges, range(15, 35)), [(90, 70, 25)])
+
+
+def test_a_one_bit_image_from_pillow_gives_the_same_circles():
+    edges = drawn((90, 70, 25))
+    from_pillow = np.asarray(Image.fromarray(edges))  # its True is stored as 255
+    assert_finds(rl.hough_circles(from_pillow, range(20, 30)), [(90, 70, 25)])
 
 
 def test_squares_are_not_circles():

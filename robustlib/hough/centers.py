@@ -12,9 +12,10 @@ from robustlib.hough.grids import Bytes, require_room
 
 def center_peaks(pixels: Bytes, radii: Floats, min_share: float) -> Floats:
     """Return the (x, y, radius) of the peaks at every radius."""
-    centers, tolerance = kernels.hough_centers, kernels.outlines.tolerance
+    centers, summits = kernels.hough_centers, kernels.hough_summits
+    tolerance = kernels.outlines.tolerance
     # In the flattened map two margins adjoin, and no step from a bin in use can cross both.
-    margin = math.ceil(0.75 * radii[-1] + centers.FLANK * tolerance(radii[-1])) + 2
+    margin = math.ceil(0.75 * radii[-1] + summits.FLANK * tolerance(radii[-1])) + 2
     require_room(math.prod(side + 2.0 * margin for side in pixels.shape), "use smaller radii")
     padding = (margin, margin), (margin, margin + -(pixels.shape[1] + 2 * margin) % 8)
     votes = np.pad(pixels, padding)  # its rows are whole 8-byte words
@@ -26,7 +27,7 @@ def center_peaks(pixels: Bytes, radii: Floats, min_share: float) -> Floats:
             steps = centers.outline_steps(radius)
             centers.vote(votes.reshape(4, -1), folded, reach + steps[0] + width * steps[1])
             centers.count_visible(visible, steps, margin, *pixels.shape)
-            peaks.append(centers.peaks(votes, visible, margin, radius, steps.shape[1], min_share))
+            peaks.append(summits.peaks(votes, visible, margin, radius, steps.shape[1], min_share))
     return np.concatenate(peaks)
 
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from robustlib.kernels import evidence as evidence
     from robustlib.kernels import hough_centers as hough_centers
     from robustlib.kernels import hough_strips as hough_strips
+    from robustlib.kernels import hough_summits as hough_summits
     from robustlib.kernels import hough_votes as hough_votes
     from robustlib.kernels import kdtree as kdtree
     from robustlib.kernels import layout as layout

@@ -13,7 +13,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from robustlib.arrays import Floats, Mask
-from robustlib.kernels.compiling import kernel
+from robustlib.kernels.compiling import helper, kernel
 from robustlib.kernels.strokes import Counts, Pair
 
 Bitmap: TypeAlias = tuple[Counts, Counts]
@@ -40,45 +40,58 @@ def toggle(table: Counts, rows: Floats, places: Floats) -> None:
         table[np.uint32(rows[i]), place // WORD] ^= 1 << place % WORD
 
 
-@kernel
-def strip(bitmap: Bitmap, normal: Pair, offset: float, reach: float) -> Floats:
-    """Return the pixels that lie within `reach` of the line `normal @ p == offset`."""
-    flat = int(abs(normal[1]) > abs(normal[0]))
-    table, length, breadth = bitmap[flat], len(bitmap[flat]), len(bitmap[1 - flat])
-    across, along = normal[flat], normal[1 - flat]
-    span, start, slope = reach / abs(across), offset / across, -along / across
-    widest = int(min(2 * span + 1, breadth))
-    room = length * math.ceil(widest / WORD) + 1
-    words, places, count = np.empty(room, np.int64), np.empty(room, np.int64), 0
-    flattened, pitch = table.reshape(-1), table.shape[1]
-    for skipped in range(0, widest, WORD):
-        # Which bits of which pair of words does the strip cover? This loop vectorises.
+@helper
+def words_in_band(
+    table: Counts, breadth: int, start: float, slope: float, span: float
+) -> tuple[Counts, Counts]:
+    """Cut from each row i the bits within `span` of `start + i * slope`, a word's width at a time.
+
+    Returns the pieces that are not 0, and where each one's bit 0 is, as `row << 32 | place`.
+    """
+    length, pitch = table.shape
+    flattened, slabs = table.reshape(-1), math.ceil(int(min(2 * span + 1, breadth)) / WORD)
+    words, places, count = np.empty(length * slabs, np.int64), np.empty(length * slabs, np.int64), 0
+    for slab in range(slabs):
         masks, corners = words[count : count + length], places[count : count + length]
-        for i in range(length):
+        for i in range(length):  # this loop vectorises
             middle = start + i * slope
-            stop = np.int32(min(max(np.floor(middle + span) + 1, 0.0), breadth))
-            first = np.int32(min(max(np.ceil(middle - span), 0.0) + skipped, stop))
-            masks[i] = (1 << min(stop - first, WORD)) - 1 << (first & WORD - 1)
-            corners[i] = i << 32 | first & -WORD
-        # Lists are packed by always writing and sometimes advancing, with no branch to mispredict.
-        for i in range(length):
+            stop = int(np.int32(min(max(np.floor(middle + span) + 1, 0.0), breadth)))
+            first = int(np.int32(min(max(np.ceil(middle - span), 0.0) + slab * WORD, stop)))
+            masks[i] = ((1 << min(stop - first, WORD)) - 1) << (first & (WORD - 1))
+            corners[i] = (i << 32) | (first & -WORD)
+        for i in range(length):  # always write and sometimes advance: no branch to mispredict
             at = i * pitch + (np.uint32(corners[i]) >> 5)
-            word = (
-                np.int64(flattened[np.uintp(at + 1)]) << WORD | flattened[np.uintp(at)]
-            ) & masks[i]
+            pair = (np.int64(flattened[np.uintp(at + 1)]) << WORD) | flattened[np.uintp(at)]
+            word = pair & masks[i]
             words[np.uintp(count)], places[np.uintp(count)] = word, corners[i]
             count += word != 0
-    found, total = np.empty(count * min(widest + 1, WORD), np.int64), 0
+    return words[:count], places[:count]
+
+
+@helper
+def set_bits(words: Counts, places: Counts) -> Counts:
+    """Return the places of all the words' bits, using up both arrays."""
+    found, total, count = np.empty(len(words) * WORD, np.int64), 0, len(words)
     while count:  # take the lowest bit of every word that has one left
         left = 0
         for i in range(count):
             word, place = words[i], places[i]
-            found[np.uintp(total + i)] = place + lowest_bit(word)
-            words[np.uintp(left)], places[np.uintp(left)] = word & word - 1, place
-            left += word & word - 1 != 0
+            found[np.uintp(total + i)], rest = place + lowest_bit(word), word & (word - 1)
+            words[np.uintp(left)], places[np.uintp(left)] = rest, place
+            left += rest != 0
         total, count = total + count, left
-    pixels = np.empty((2, total), np.float32)
+    return found[:total]
+
+
+@kernel
+def strip(bitmap: Bitmap, normal: Pair, offset: float, reach: float) -> Floats:
+    """Return the pixels that lie within `reach` of the line `normal @ p == offset`."""
+    flat = int(abs(normal[1]) > abs(normal[0]))  # if so, the strip crosses each column briefly
+    across, along, breadth = normal[flat], normal[1 - flat], len(bitmap[1 - flat])
+    start, slope, span = offset / across, -along / across, reach / abs(across)
+    found = set_bits(*words_in_band(bitmap[flat], breadth, start, slope, span))
+    pixels = np.empty((2, len(found)), np.float32)
     lengthwise, crosswise = pixels[1 - flat], pixels[flat]
-    for i in range(total):
+    for i in range(len(found)):
         lengthwise[i], crosswise[i] = np.int32(found[i] >> 32), np.int32(found[i])
     return pixels

@@ -25,12 +25,16 @@ if TYPE_CHECKING:
     from robustlib.kernels import layout as layout
     from robustlib.kernels import medians as medians
     from robustlib.kernels import moments as moments
+    from robustlib.kernels import neighbours as neighbours
     from robustlib.kernels import outlines as outlines
+    from robustlib.kernels import pairing as pairing
     from robustlib.kernels import patches as patches
     from robustlib.kernels import reweighting as reweighting
     from robustlib.kernels import sampling as sampling
     from robustlib.kernels import scoring as scoring
     from robustlib.kernels import segments as segments
+    from robustlib.kernels import sliding as sliding
+    from robustlib.kernels import tangents as tangents
     from robustlib.kernels import triangular as triangular
     from robustlib.kernels import turning as turning
     from robustlib.kernels.loops import Loops

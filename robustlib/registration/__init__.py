@@ -1,7 +1,7 @@
 """Registration: the rigid motion between two scans, when nobody says which point matches which.
 
-Read `iteration` first: it is ICP itself, and `steps` holds its two ways to move. `estimator` runs
-it on growing samples, `surface` finds the matches, and `evidence` judges the answer.
+Read `iteration` first: it is ICP itself. `surface` finds its `pairs`, `steps` spells out the step
+that `moving` takes, `estimator` runs it on growing samples, and `evidence` judges the answer.
 """
 
 from robustlib.registration.estimator import icp

@@ -13,15 +13,18 @@ from robustlib.errors import DegenerateError, FitError
 from robustlib.interrupts import interruptible
 from robustlib.models.conditioning import centroid_and_spread
 from robustlib.models.maps import Rigid
-from robustlib.registration.evidence import is_pinned, standard_error
-from robustlib.registration.iteration import Problem, iterate
+from robustlib.registration.evidence import SLIDES, standard_error
+from robustlib.registration.iteration import iterate
+from robustlib.registration.pairs import Metric
 from robustlib.registration.result import Iteration, Registration
-from robustlib.registration.surface import Metric, build_tree, checked_scan, match, within_reach
+from robustlib.registration.sampling import distinct, sample
+from robustlib.registration.surface import Matcher, Surface, checked_scan, require_overlap
 from robustlib.robust.losses import Cauchy, Loss
 
 FIRST_SAMPLE, LEAST_FINAL_SAMPLE, LARGEST_SAMPLE = 300, 2000, 50_000
 PRECISION = 5e-4  # the standard error that the final sample is sized for: 0.03°
 PATIENCE = 150  # steps after which a sample that still wanders gives way to a larger one
+SLACK = 0.6  # see `Matcher`: a neighbour of the nearest point has nearly the same plane
 DEFAULT_LOSS = Cauchy()
 
 
@@ -52,7 +55,8 @@ def icp(
 
     Raises:
         NoConsensusError: If the scans do not come within `max_distance` of each other.
-        DegenerateError: If `src` could slide or turn on `dst` and fit as well.
+        DegenerateError: If `src` could slide or turn on `dst` and fit as well, or if `dst` fills
+            space and `src` was not laid on the same points.
 
     >>> x = np.linspace(0, 6, 300)
     >>> wave = np.column_stack([x, np.sin(x)])
@@ -70,62 +74,49 @@ def icp(
     checks.loss(loss)
 
     metric = metric or ("plane" if len(dst) >= 100 else "point")
-    problem = Problem(build_tree(dst), max_distance, metric, loss)
-    steps, iterations, schedule = [], 0, _coarse_to_fine(src, problem, start)
+    surface, steps, iterations = Surface(dst), [], 0
+    schedule = _coarse_to_fine(src, surface, max_distance, metric, loss, start)
     for last in islice(schedule, max_iterations):
         steps += [last] if trace else []
         iterations += 1
     converged = next(schedule, None) is None
 
-    pairs = match(last.after(_sample(src, LEAST_FINAL_SAMPLE)), problem.tree, max_distance)
-    near = within_reach(pairs.distances, max_distance, least=1)
-    rmse, overlap = float(np.sqrt(np.mean(pairs.distances[near] ** 2))), float(near.mean())
+    probe = Matcher(sample(src, LEAST_FINAL_SAMPLE), surface, max_distance)
+    distances = probe.distances(last.after.matrix)
+    near = distances[distances < np.inf]
+    require_overlap(len(near) > 0, max_distance)
+    rmse, overlap = math.sqrt(near @ near / len(near)), len(near) / len(distances)
     return Registration(last.after, rmse, overlap, converged, iterations, tuple(steps))
 
 
-def _coarse_to_fine(src: Floats, problem: Problem, start: Rigid) -> Iterator[Iteration]:
+def _coarse_to_fine(
+    src: Floats, surface: Surface, max_distance: float, metric: Metric, loss: Loss, start: Rigid
+) -> Iterator[Iteration]:
     """Yield the steps on ever larger samples until one pins the pose, then on a final one."""
-    size, largest, search = FIRST_SAMPLE, min(len(src), LARGEST_SAMPLE), problem
+    size, largest, reach = FIRST_SAMPLE, min(len(src), LARGEST_SAMPLE), max_distance
     while True:
         try:
-            sample = _distinct(_sample(src, size))
-            doubt = min(0.3 * search.max_distance, 0.05 * centroid_and_spread(sample)[1])
+            match = Matcher(distinct(sample(src, size)), surface, reach, metric)
+            doubt = min(0.3 * reach, 0.05 * centroid_and_spread(match.points)[1])
             patience = PATIENCE if size < largest else None
-            for last in islice(iterate(sample, search, start, doubt), patience):
+            for last in islice(iterate(match, start, loss, doubt), patience):
                 yield last
-            if not (last.settled and is_pinned(sample, last, search)):
-                raise DegenerateError(
-                    "src could slide or turn on dst and fit as well: either the overlap is flat, "
-                    "round or straight, or the start is too far off"
-                )
+            if not last.settled:
+                raise DegenerateError(SLIDES)
+            wobble = standard_error(match, last, last_chance=size >= largest)
             break
         except FitError as error:  # perhaps the sample missed what matters
             if size >= largest:
                 raise
             size = min(4 * size, largest)
             if isinstance(error, DegenerateError):  # or the start was out of reach
-                search = problem._replace(max_distance=4 * problem.max_distance)
-    if size < largest or search is not problem:
-        needed = size * (standard_error(last) / PRECISION) ** 2
-        sample = _sample(src, int(min(max(needed, 6 * size, LEAST_FINAL_SAMPLE), largest)))
-        yield from iterate(_distinct(sample), problem, last.after, doubt=0)
-
-
-def _sample(points: Floats, size: int) -> Floats:
-    """Take one row from each of `size` equal runs, at places that no scan's row length repeats."""
-    if size < len(points):
-        places = np.arange(size) + np.arange(size) * 0.618034 % 1
-        points = points.take((places * len(points) / size).astype(np.intp), axis=0)
-    return points
-
-
-def _distinct(points: Floats) -> Floats:
-    """Keep one copy of each point: a depth camera reports every pixel that it missed as zero."""
-    keys = (points - points[0]) @ np.array([1, math.e, math.pi])[: points.shape[1]]
-    rows = np.sort(np.unique(keys, return_index=True)[1])
-    if len(rows) < points.shape[1]:
-        raise DegenerateError(f"src needs at least {points.shape[1]} distinct points")
-    return points.take(rows, axis=0)
+                reach = 4 * max_distance
+    if size < largest or reach > max_distance:
+        needed = size * (wobble / PRECISION) ** 2
+        size = int(min(max(needed, 6 * size, LEAST_FINAL_SAMPLE), largest))
+        slack = SLACK if metric == "plane" else 0.0
+        match = Matcher(distinct(sample(src, size)), surface, max_distance, metric, slack)
+        yield from iterate(match, last.after, loss, doubt=0)
 
 
 def _checked_start(start: Rigid | ArrayLike | None, dimension: int) -> Rigid:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from robustlib.arrays import Floats
 from robustlib.models.maps import Rigid
-from robustlib.registration.surface import Pairs
+from robustlib.registration.pairs import Pairs
 
 
 @dataclass(frozen=True, eq=False)

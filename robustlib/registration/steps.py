@@ -1,11 +1,8 @@
-"""ICP's two ways to move matched points: onto their targets, or onto the planes through them."""
-
-from itertools import combinations
+"""The step from points to planes, on plain arrays. `kernels.sliding` takes it for `icp`."""
 
 import numpy as np
 
 from robustlib.arrays import Floats
-from robustlib.models.conditioning import centroid_and_spread
 
 
 def plane_jacobian(arms: Floats, normals: Floats) -> Floats:
@@ -13,9 +10,8 @@ def plane_jacobian(arms: Floats, normals: Floats) -> Floats:
 
     There is one turn for each pair of axes, so the shape is (n, 3) in 2D and (n, 6) in 3D.
     """
-    axes = combinations(range(arms.shape[1]), 2)
-    turns = [arms[:, i] * normals[:, j] - arms[:, j] * normals[:, i] for i, j in axes]
-    return np.array([*turns, *normals.T]).T
+    i, j = np.triu_indices(arms.shape[1], 1)
+    return np.hstack([arms[:, i] * normals[:, j] - arms[:, j] * normals[:, i], normals])
 
 
 def small_motion(amounts: Floats, centre: Floats, unit: float) -> tuple[Floats, Floats]:
@@ -24,9 +20,8 @@ def small_motion(amounts: Floats, centre: Floats, unit: float) -> tuple[Floats, 
     I + A, for a skew matrix A, is only nearly a rotation. Cayley's (I − A/2)⁻¹(I + A/2) is one.
     """
     identity = np.eye(len(centre))
-    skew = np.zeros_like(identity)
-    for (i, j), angle in zip(combinations(range(len(centre)), 2), amounts, strict=False):
-        skew[j, i], skew[i, j] = angle, -angle
+    skew, (i, j) = np.zeros_like(identity), np.triu_indices(len(centre), 1)
+    skew[j, i], skew[i, j] = amounts[: len(i)], -amounts[: len(i)]
     inverse = np.linalg.inv(identity - skew / 2)
     rotation = inverse @ (identity + skew / 2)
     return rotation, centre - rotation @ centre + unit * inverse @ amounts[-len(centre) :]
@@ -43,7 +38,8 @@ def point_to_plane(
     >>> point_to_plane(floor + [5, 2], floor, up, np.ones(3))[1].round(6) + 0
     array([ 0., -2.])
     """
-    centroid, spread = centroid_and_spread(points, weights)
+    centroid = weights @ points / weights.sum()
+    spread = np.sqrt(np.sum(weights @ (points - centroid) ** 2) / weights.sum()) or 1.0
     jacobian = plane_jacobian((points - centroid) / spread, normals)
     gaps = np.einsum("ij,ij->i", targets - points, normals) / spread
     weighted = weights * jacobian.T

@@ -1,49 +1,94 @@
 """Matching: for any point, the nearest point of a scan and the tangent plane there."""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from robustlib import checks, kernels
-from robustlib.arrays import Floats, Mask
+from robustlib.arrays import Floats, Indices
 from robustlib.errors import DegenerateError, NoConsensusError
+from robustlib.models.maps import Rigid
+from robustlib.registration.pairs import Metric, Pairs
 
-if TYPE_CHECKING:
-    from robustlib.kernels.kdtree import Tree
-
-Metric: TypeAlias = Literal["plane", "point"]
+BLOCK = 20_000  # points in one call of a kernel, which cannot be interrupted
 
 
-class Pairs(NamedTuple):
-    """Points of shape (n, d), and what each was matched to."""
+class Surface:
+    """A scan of shape (n, d), prepared for matching. Its planes are fitted as they are needed."""
 
-    points: Floats
-    targets: Floats  # the nearest points of the scan
-    distances: Floats  # infinite where none is near enough
-    normals: Floats  # of the tangent planes at the targets
-    radii: Floats  # of the patches that those planes were fitted to
+    def __init__(self, scan: Floats) -> None:
+        count, dimension = scan.shape
+        self.scan, self.tree = scan, kernels.kdtree.plant(scan)
+        planes, owners = np.empty((count + 1, 5)), np.zeros(count, np.uint32)
+        self.patches, self._fitted = kernels.tangents.Patches(planes, owners, dimension), 0
 
-    def lengths(self, vectors: Floats, metric: Metric) -> Floats:
-        """Measure one vector for each pair: in full, or only across the tangent plane."""
-        if metric == "point":
-            return np.asarray(np.linalg.norm(vectors, axis=1))
-        return np.asarray(np.abs(np.einsum("ij,ij->i", vectors, self.normals)))
+    def fit_planes(self, rows: Indices) -> None:
+        """See that each of these rows of the tree, except -1, has a plane."""
+        self._fitted = kernels.tangents.fit(self.tree, self.patches, rows, self._fitted)
 
-    def residuals(self, metric: Metric) -> Floats:
-        """Return the distances to the targets or to their planes, or infinity for a useless pair.
 
-        A plane says nothing of a point beside its patch, which most likely lies past the scan's
-        edge. The margin that grows with the height allows for a normal that is 17° off.
+class Matcher:
+    """Pairs (n, d) points, in one pose after another, with their nearest points of a surface.
+
+    A point that has moved by under `slack` times the distance to its partner keeps that partner,
+    if the surface is flat there.
+    """
+
+    def __init__(
+        self,
+        points: Floats,
+        surface: Surface,
+        max_distance: float,
+        metric: Metric = "point",
+        slack: float = 0.0,
+    ) -> None:
+        self.points, self.surface, self.max_distance = points, surface, float(max_distance)
+        self.metric, self._slack, self._columns = metric, slack, points.T.copy()
+        self._rows, self._searches = np.empty(len(points), np.intp), np.zeros((4, len(points)))
+
+    def __call__(self, model: Rigid) -> Pairs:
+        """Return the pairs to fit, and require enough of them.
+
+        A plane says nothing of a point beside its patch, which most likely lies past the edge.
         """
-        if metric == "point":
-            return self.distances
-        heights = self.lengths(self.points - self.targets, metric)
-        return np.where(self.distances**2 <= self.radii**2 + 1.1 * heights**2, heights, np.inf)
+        pairs = self.pairs(model.matrix, share=1.0 if self.metric == "plane" else math.inf)
+        if self._slack:  # where noise or a bend shows, the next point's plane is another
+            self._searches[3, pairs.indices[pairs.flat == 0]] = 0
+        require_overlap(pairs.count >= pairs.dimension, self.max_distance)
+        return pairs
 
-    def keep(self, mask: Mask) -> "Pairs":
-        """Return some of the pairs, still stored column by column, on which NumPy is quicker."""
-        return Pairs(*(field.T.compress(mask, axis=-1).T for field in self))
+    def pairs(self, matrix: Floats, share: float = math.inf) -> Pairs:
+        """Return the pairs whose points lie over their patches, within a share of the radius."""
+        tree, patches, placed = self.surface.tree, self.surface.patches, self._search(matrix)
+        table = np.empty((kernels.pairing.FIELDS, len(self.points)))
+        self.surface.fit_planes(self._rows)
+        count, largest = kernels.pairing.tabulate(
+            tree, patches, placed, self._rows, self.max_distance, share, table
+        )
+        rounding = 16 * math.ulp(largest + max(map(abs, matrix[:-1, -1].tolist())))
+        return Pairs(table, count, patches.dimension, self.metric, rounding)
+
+    def distances(self, matrix: Floats) -> Floats:
+        """Return each point's distance to the scan, or infinity if it is past `max_distance`."""
+        self._search(matrix)
+        return np.where(self._rows < 0, np.inf, np.sqrt(self._searches[3]))
+
+    def _search(self, matrix: Floats) -> Floats:
+        placed = kernels.pairing.place(self._columns, matrix.copy())
+        kernels.neighbours.update(
+            self.surface.tree, placed, self.max_distance, self._slack, self._rows, self._searches
+        )
+        return placed
+
+
+def require_overlap(enough: bool, max_distance: float) -> None:
+    """Raise unless enough points have a match."""
+    if not enough:
+        raise NoConsensusError(
+            f"the scans do not overlap within max_distance={max_distance:g}: "
+            "give a larger one, or a closer start"
+        )
 
 
 def checked_scan(name: str, points: ArrayLike, *widths: int) -> Floats:
@@ -52,27 +97,6 @@ def checked_scan(name: str, points: ArrayLike, *widths: int) -> Floats:
     if len(points) < points.shape[1]:
         raise DegenerateError(f"{name} needs at least {points.shape[1]} points, not {len(points)}")
     return points
-
-
-def build_tree(scan: Floats) -> "Tree":
-    """Prepare a scan of shape (n, d) for matching."""
-    return kernels.kdtree.plant(scan)
-
-
-def match(points: Floats, tree: "Tree", max_distance: float) -> Pairs:
-    """Pair each of (n, d) points with the scan's nearest one within `max_distance`."""
-    return Pairs(points, *tree.nearest(points, max_distance))
-
-
-def within_reach(residuals: Floats, max_distance: float, least: int) -> Mask:
-    """Tell which points have a match, and require that at least so many have."""
-    matched = np.isfinite(residuals)
-    if np.count_nonzero(matched) < least:
-        raise NoConsensusError(
-            f"the scans do not overlap within max_distance={max_distance:g}: "
-            "give a larger one, or a closer start"
-        )
-    return matched
 
 
 def estimate_normals(points: ArrayLike) -> Floats:
@@ -84,4 +108,8 @@ def estimate_normals(points: ArrayLike) -> Floats:
     array([0.8, 0.6])
     """
     points = checked_scan("points", points, 2, 3)
-    return match(points, build_tree(points), np.inf).normals.copy()
+    surface, still = Surface(points), np.eye(points.shape[1] + 1)
+    blocks = (points[first : first + BLOCK] for first in range(0, len(points), BLOCK))
+    return np.vstack(
+        [Matcher(part, surface, np.inf).pairs(still).normals.copy() for part in blocks]
+    )

@@ -1,4 +1,6 @@
+from contextlib import suppress
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,8 +12,8 @@ from scipy.spatial.transform import Rotation
 
 import robustlib as rl
 from robustlib.datasets.scans import bunny, motorcycle, two_views
-from robustlib.registration import estimate_normals
-from robustlib.registration.surface import build_tree, match
+from robustlib.registration import estimate_normals, point_to_plane
+from robustlib.registration.surface import Matcher, Surface
 
 generators = st.integers(0, 2**32).map(np.random.default_rng)
 dimensions = st.sampled_from([2, 3])
@@ -142,6 +144,48 @@ def test_missed_pixels_do_not_hold_the_scans_together():
     assert degrees_off(fit.model, nudge()) < 0.1
 
 
+@given(generators, dimensions)
+def test_each_step_is_that_of_point_to_plane(rng, dimension):
+    src, dst = hills(rng, 600, dimension), nudge(dimension)(hills(rng, 600, dimension))
+    for step in rl.icp(src + 9, dst + 9, max_distance=0.3, trace=True).trace:
+        pairs = step.pairs
+        assert pairs.distances.max() <= 0.3
+        R, t = point_to_plane(pairs.points, pairs.targets, pairs.normals, step.weights)
+        assert_allclose(step.after(src + 9), step.before(src + 9) @ R.T + t, atol=1e-6)
+
+
+@pytest.mark.parametrize("metric", ["plane", "point"])
+@pytest.mark.parametrize("sides", [(1, 1), (1, 1, 1), (1, 1, 0.3)])
+def test_different_points_that_fill_a_volume_are_refused(sides, metric):
+    for seed in range(4):
+        src, dst = np.random.default_rng(seed).uniform(-1, 1, (2, 1000, len(sides))) * sides
+        with pytest.raises(rl.DegenerateError, match="fills space"):
+            rl.icp(src, nudge(len(sides))(dst), max_distance=0.3, metric=metric)
+
+
+@given(generators, dimensions, st.floats(0.1, 1))
+def test_a_copy_of_a_volume_is_registered_or_refused_from_any_start(rng, dimension, angle):
+    src = rng.normal(size=(1500, dimension)) * [0.7, 0.5, 0.3][:dimension]
+    turn = Rotation.from_rotvec([0, 0, angle]).as_matrix()[:dimension, :dimension]
+    with suppress(rl.DegenerateError):
+        fit = rl.icp(src, src @ turn.T, max_distance=0.1)
+        assert not fit.converged or np.allclose(fit.model.rotation, turn)
+
+
+@pytest.mark.parametrize(("noise", "share"), [(0.04, 1), (0, 0.45), (0.015, 0.6)])
+def test_a_volume_is_registered_on_twins_that_are_noisy_or_few(noise, share):
+    rng = np.random.default_rng(0)
+    cloud = rng.uniform(-1, 1, (3000, 3))
+    src, dst = (rows[rng.random(3000) < share] for rows in (cloud, rng.normal(cloud, noise)))
+    assert degrees_off(rl.icp(src, nudge()(dst), max_distance=0.3).model, nudge()) < 0.6
+
+
+def test_noise_of_many_point_spacings_is_neither_a_volume_nor_a_reason_to_stop():
+    rng = np.random.default_rng(0)
+    src, dst = (rng.normal(hills(rng, 20_000), 0.02) for _ in range(2))
+    assert degrees_off(rl.icp(src, nudge()(dst), max_distance=0.3).model, nudge()) < 0.2
+
+
 def test_no_overlap_is_no_consensus():
     cube = np.random.default_rng(0).random((2000, 3))
     with pytest.raises(rl.NoConsensusError, match="do not overlap"):
@@ -193,11 +237,26 @@ def test_any_layout_gives_the_same_fit_and_is_left_unchanged():
 def test_nearest_neighbours_agree_with_scipy(rng, dimension, count, limit):
     scan = rng.standard_cauchy((count, dimension)).round(rng.integers(3))  # with many repeats
     queries = rng.standard_cauchy((200, dimension))
-    pairs = match(queries, build_tree(scan), limit)
-    assert_allclose(pairs.distances, KDTree(scan).query(queries, distance_upper_bound=limit)[0])
-    pairs = pairs.keep(np.isfinite(pairs.distances))
-    assert_allclose(np.linalg.norm(pairs.points - pairs.targets, axis=1), pairs.distances)
+    match, still = Matcher(queries, Surface(scan), limit), np.eye(dimension + 1)
+    expected = KDTree(scan).query(queries, distance_upper_bound=limit)[0]
+    assert_allclose(match.distances(still), expected)
+    pairs = match.pairs(still)
+    assert np.array_equal(pairs.indices, np.flatnonzero(np.isfinite(expected)))
+    assert_allclose(pairs.distances, expected[pairs.indices])
     assert_allclose(np.linalg.norm(pairs.normals, axis=1), 1)
+
+
+@pytest.mark.parametrize("wild", [1e9, 1e150, 1.7e308])
+def test_wild_points_of_dst_change_nothing(wild):
+    src = hills(np.random.default_rng(0), 2000)
+    dst = np.vstack([nudge()(src), wild * np.eye(3), -wild * np.eye(3)])
+    assert_allclose(rl.icp(src, dst, max_distance=0.3).model.matrix, nudge().matrix, atol=1e-12)
+
+
+def test_points_in_geometric_progression_make_a_deep_tree_that_still_answers():
+    scan = np.outer(0.7 ** np.arange(900), [1, -1, 1])
+    distances = Matcher(1.1 * scan, Surface(scan), np.inf).distances(np.eye(4))
+    assert_allclose(distances, KDTree(scan).query(1.1 * scan)[0])
 
 
 @pytest.mark.parametrize(("count", "noise"), [(2000, 0), (30_000, 0), (10_000, 0.02)])
@@ -220,6 +279,8 @@ def test_normals_of_a_ball_point_along_its_radii(count, noise):
         ({"max_iterations": 0}, ValueError, "max_iterations"),
         ({"metric": "line"}, ValueError, "metric"),
         ({"loss": rl.Tukey}, TypeError, "loss"),
+        ({"loss": SimpleNamespace(weights=lambda u: u[1:])}, ValueError, "loss.weights must"),
+        ({"loss": SimpleNamespace(weights=np.zeros_like)}, rl.DegenerateError, "weight"),
         ({"start": np.eye(3)}, ValueError, "start must have shape"),
         ({"start": np.diag([1, -1, 1, 1])}, ValueError, "start must be a rigid motion"),
     ],

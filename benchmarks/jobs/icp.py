@@ -1,7 +1,8 @@
 """ICP from a start 10 degrees off, preparation included, beside Open3D and small_gicp.
 
 Each peer is tuned to each pair: it runs at the quickest method and voxel size that ends within
-0.1 degrees from every start, or else at its most accurate. `icp` runs at its defaults.
+0.1 degrees from every start. A peer with no such setting does not race, unless neither has one:
+then the more accurate does. `icp` runs at its defaults.
 
 Outside data are the files `scans/bunny*.npz`, each with `src`, `dst` and the true matrix `T`.
 `python -m benchmarks.jobs.icp [DIR]` prints the accuracy from many starts, on `scans/*.npz` too.
@@ -93,21 +94,29 @@ def from_each(starts: list[Floats], pair: ScanPair, method: Method) -> list[Floa
     return [method(pair, start) for start in starts]
 
 
+class Setting(NamedTuple):
+    """A peer's method at one voxel size. Errors under the goal count as equal to it."""
+
+    error: float
+    seconds: float
+    name: str
+    method: Method
+
+
 def tuned(
     starts: list[Floats], pair: ScanPair, methods: dict[str, Callable[..., Floats]]
-) -> tuple[str, Method]:
-    """Return the name and the method of a peer's best setting."""
+) -> Setting:
+    """Return a peer's best setting."""
     trials = []
     for name, method in methods.items():
         for voxel in np.multiply(VOXELS, pair.max_distance):
             setting, began = partial(method, voxel=voxel), time.process_time()
             error = max(pair.worst_error(from_each(starts, pair, setting)), GOAL_DEGREES)
-            trials.append(
-                (error, time.process_time() - began, f"{name}, voxel {voxel:.2g}", setting)
-            )
+            seconds = time.process_time() - began
+            trials.append(Setting(error, seconds, f"{name}, voxel {voxel:.2g}", setting))
             if error == GOAL_DEGREES:
                 break
-    return min(trials, key=lambda trial: trial[:2])[2:]
+    return min(trials, key=lambda trial: trial[:2])
 
 
 def scan_pairs(data: Path | None, pattern: str = "bunny*") -> Iterator[ScanPair]:
@@ -136,12 +145,14 @@ def run(data: Path | None) -> Iterator[Race]:
     for pair in scan_pairs(data):
         starts = list(pair.starts(STARTS))
         peers = [tuned(starts, pair, {**kinds}), tuned(starts, pair, {"Open3D": with_open3d})]
+        least_error = min(peer.error for peer in peers)
+        rivals = [(peer.name, peer.method) for peer in peers if peer.error == least_error]
         yield race(
             "ICP",
             f"{pair.name}, {len(pair.src):,} and {len(pair.dst):,} points",
             {
                 name: partial(from_each, starts, pair, method)
-                for name, method in [(OURS, ours), *peers]
+                for name, method in [(OURS, ours), *rivals]
             },
             accuracy=pair.worst_error,
             measure="worst error, degrees",

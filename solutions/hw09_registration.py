@@ -20,24 +20,15 @@
 #   you are stuck.
 
 # %% given="setup"
-# ruff: noqa: E501, RUF100
-# A few of these imports serve only the library's way of doing the open-book tasks.
-from itertools import combinations  # noqa: F401, RUF100
-
 import numpy as np
 from scipy.linalg import expm
 from scipy.spatial import KDTree
 
 import robustlib as rl
 from coursekit.checker import Checker, assert_mask, assert_tuple
-from robustlib import DegenerateError, figures  # noqa: F401, RUF100
+from robustlib import figures
 from robustlib.datasets.scans import motorcycle, two_views
 from robustlib.figures import registration as plots
-from robustlib.models.conditioning import (  # noqa: F401, RUF100
-    centre,
-    centroid_and_spread,
-    negligible,
-)
 
 checker = Checker(
     rules_out=[
@@ -188,8 +179,15 @@ def test_borders_and_wide_scans():
 #
 # </details>
 
+
 # %% task="similarity_fit" open_book=true
-from robustlib.models.maps import similarity_fit  # noqa: E402
+def similarity_fit(src, dst, weights):
+    """Return the scaled rotation A and the shift t that minimise Σ w |A p + t − q|²."""
+    R = rl.Rigid.fit(src, dst, weights).rotation
+    p, q = np.average(src, 0, weights), np.average(dst, 0, weights)
+    arms = (src - p) @ R.T
+    A = R * np.sum(weights @ (arms * (dst - q))) / np.sum(weights @ arms**2)
+    return A, q - A @ p
 
 
 # %% test="visible" points=2
@@ -635,7 +633,7 @@ def test_stops_at_the_first_small_gain():
 # <details><summary>Hint: a plane from three points</summary>
 #
 # The cross product of two sides of the triangle is a normal, and is zero for points in line. Or use
-# `rl.Plane.fit`, which has `.normal` and `.offset`, and raises `DegenerateError`.
+# `rl.Plane.fit`, which has `.normal` and `.offset`, and raises `rl.DegenerateError`.
 #
 # </details>
 # <details><summary>Hint: signs</summary>
@@ -748,7 +746,7 @@ def test_walls_and_ramps():
         grid = np.indices((3, 3)).reshape(2, -1).T @ np.array([[0, 1.0, 0], slope])
         try:
             result = ground_plane(grid, up, 0.4, 0.05, 80, rng)
-        except DegenerateError:
+        except rl.DegenerateError:
             result = "an error"
         steep = np.arctan2(slope[2], slope[0]) > 0.4
         assert result is None if steep else isinstance(result, tuple | list), (
@@ -765,7 +763,7 @@ def test_walls_and_ramps():
 # with no point in common, and turn one of them far round. Lengths are in metres.
 
 # %%
-measured, colours = motorcycle()
+measured, colours = (rows[::3] for rows in motorcycle())  # a third of the points is plenty
 garage = measured * (1, -1, -1)  # y up, and z towards us
 left, right, nudge = two_views(garage, overlap=0.9, degrees=5, noise=0.002, rng=0)
 carried = (left - left.mean(axis=0)) @ turn(0.0, 2.3, 0.0).T + left.mean(axis=0)
@@ -804,7 +802,7 @@ coarse, headings, runs = thin(src_things, 0.15), np.arange(0, 360, 20), []
 for heading in np.radians(headings):
     R = turn(0.0, 0.0, heading)
     t = (dst_things.mean(axis=0) - R @ src_things.mean(axis=0)) * (1, 1, 0)
-    runs.append(trimmed_icp(coarse, dst_things, int(0.8 * len(coarse)), R, t, 1e-8, 200))
+    runs.append(trimmed_icp(coarse, dst_things, int(0.8 * len(coarse)), R, t, 1e-6, 100))
 R, t, _ = min(runs, key=lambda run: run[2][-1])
 
 # %%
@@ -839,9 +837,7 @@ print(f"The two scans agree on the metre: scale {np.linalg.norm(A[0]):.2f}.")
 # %%
 joined = rl.Rigid.fit(src, points)(carried)
 figures.show(
-    plots.scans(
-        {"As scanned": carried[::3], "Registered": joined[::3]}, right[::3], unit="m", dot=3
-    ),
+    plots.scans({"As scanned": carried, "Registered": joined}, right, unit="m", dot=3),
     alt="At first the two scans cross each other. Registered, they form one garage.",
 )
 

@@ -84,7 +84,8 @@ figures.show(
 #    `rl.Rigid.fit`.
 #
 # Alternating the two is **iterative closest point**, or ICP. We watch it in 2D, on a thin slice
-# through the rabbit. Every fourth point goes to the source, which we turn by 30° and shift.
+# through the rabbit. Every fourth point goes to the source, which we turn by 30° and shift. Its
+# *error* is the root-mean-square distance of its points from where they belong.
 
 # %%
 outline = rabbit[np.abs(rabbit[:, 2] - 1.5) < 0.08, :2]
@@ -92,10 +93,18 @@ outline -= outline.mean(axis=0)
 home, dst = outline[::4], np.delete(outline, np.s_[::4], axis=0)
 
 
+# %% jupyter={"source_hidden": true}
+# Helpers: `displaced(degrees)` moves the source, and `error(points)` measures it from home.
 def displaced(degrees):
     return rl.rotations.complex_rotate(np.exp(1j * np.radians(degrees)), home) + np.array([2, 1])
 
 
+def error(points):
+    """The root-mean-square distance from where the points belong."""
+    return np.sqrt(np.mean(np.sum((points - home) ** 2, axis=-1), axis=-1))
+
+
+# %%
 src = displaced(30)
 partners = dst[KDTree(dst).query(src)[1]]
 moved = rl.Rigid.fit(src, partners)(src)
@@ -122,11 +131,6 @@ def alternate(points, scan, move, rounds):
 
 def plain_move(points, scan, nearest):
     return rl.Rigid.fit(points, scan[nearest])(points)
-
-
-def error(points):
-    """The root-mean-square distance from where the points belong."""
-    return np.sqrt(np.mean(np.sum((points - home) ** 2, axis=-1), axis=-1))
 
 
 # %% [markdown]
@@ -316,9 +320,9 @@ for name, poses in (("Point to point", plain), ("Point to plane", sliding)):
 #
 # ## The whole rabbit
 #
-# The library's loop joins the two improvements. Look for *match*, *weigh* and *move*. The other
-# lines drop pairs that are too far apart, keep the scale wide while the pose is in doubt, and
-# decide when to stop.
+# The library's loop joins the two improvements: *match*, *weigh*, *move*. Its `best_step` is the
+# step above, compiled for speed. `progress` watches the steps shrink. From them it judges how far
+# the pose may still be off, and when to stop.
 
 # %%
 figures.show_source(rl.registration.iteration.iterate)
@@ -357,7 +361,8 @@ except rl.DegenerateError:
 # child at the end of a seesaw, a few can tilt the line.
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# Helper: `sample` draws a line with a share of outliers of one kind.
 def sample(kind, share, seed):
     scene = datasets.line_scene(100, outlier_share=share, rng=seed)
     if kind == "Far out in x":
@@ -365,6 +370,7 @@ def sample(kind, share, seed):
     return scene.points, scene.genuine
 
 
+# %%
 kinds = ("Scattered", "Far out in x")
 figures.show(
     plots.clutter({kind: sample(kind, 0.3, seed=0) for kind in kinds}),
@@ -377,16 +383,17 @@ figures.show(
 # search. In the **Hough transform** of [lecture 10](10_hough.ipynb), each point votes for all the
 # lines through it, on a grid.
 
-# %%
-Straight = rl.Polynomial.of_degree(1)
 
-
+# %% jupyter={"source_hidden": true}
+# Helper: `hough(x, y)` draws the points as pixels, and returns the line with the most votes.
 def hough(x, y):
     pixels = np.histogram2d(y, x, bins=(np.arange(62) - 0.5, np.arange(262) - 0.5))[0]
     line = rl.hough_lines(pixels > 0, min_votes=5, offset_step=3)[0].model
     return rl.Polynomial(-np.array([line.offset, line.normal[0]]) / line.normal[1])
 
 
+# %%
+Straight = rl.Polynomial.of_degree(1)
 estimators = {
     "least squares": Straight.fit,
     "Huber": lambda x, y: rl.irls(Straight, x, y, loss=rl.Huber()).model,
@@ -403,7 +410,8 @@ estimators = {
 # small bar below shows the outcomes on five data sets. The cell takes several seconds.
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# Helper: `contest` gives the outcomes of five runs at each of the `shares`.
 def outcome(estimator, points):
     try:
         line = estimator(*points.T)
@@ -416,6 +424,7 @@ def contest(kind, estimator):
     return [[outcome(estimator, sample(kind, s, seed)[0]) for seed in range(5)] for s in shares]
 
 
+# %%
 shares = np.arange(10) / 10
 results = {kind: {name: contest(kind, run) for name, run in estimators.items()} for kind in kinds}
 figures.show(

@@ -1,4 +1,4 @@
-"""The withheld registration tasks agree with the library where their problems meet."""
+"""The registration tasks agree with the library where their problems meet."""
 
 import numpy as np
 from hypothesis import given
@@ -22,6 +22,13 @@ def test_both_loops_find_the_motion_that_icp_finds(rng):
     trimmed = homework["trimmed_icp"](cluttered, dst, 60, np.eye(3), np.zeros(3), 0.0, 20)
     for R, t in trimmed[:2], solved(SOURCE, "plain_icp")["plain_icp"](src, dst, 10):
         np.testing.assert_allclose(src @ R.T + t, wanted, atol=1e-6)
+
+
+@given(generators, st.sampled_from([2, 3]))
+def test_the_similarity_is_the_librarys(rng, dimension):
+    (src, dst), weights = rng.normal(size=(2, 20, dimension)), rng.uniform(0.1, 2, 20)
+    A, t = solved(SOURCE, "similarity_fit")["similarity_fit"](src, dst, weights)
+    np.testing.assert_allclose(src @ A.T + t, rl.Similarity.fit(src, dst, weights)(src), atol=1e-9)
 
 
 @given(generators)

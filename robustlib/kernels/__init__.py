@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from robustlib.kernels import active_set as active_set
     from robustlib.kernels import bitmaps as bitmaps
     from robustlib.kernels import edgels as edgels
+    from robustlib.kernels import ellipses as ellipses
     from robustlib.kernels import evidence as evidence
     from robustlib.kernels import hough_centers as hough_centers
     from robustlib.kernels import hough_strips as hough_strips
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from robustlib.kernels import hough_votes as hough_votes
     from robustlib.kernels import kdtree as kdtree
     from robustlib.kernels import layout as layout
+    from robustlib.kernels import median_search as median_search
     from robustlib.kernels import medians as medians
     from robustlib.kernels import moments as moments
     from robustlib.kernels import neighbours as neighbours

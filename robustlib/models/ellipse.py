@@ -6,13 +6,13 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustlib import checks
+from robustlib import checks, kernels
 from robustlib.arrays import Floats
 from robustlib.errors import DegenerateError
 from robustlib.models.conditioning import centre, negligible, rough_start
 from robustlib.models.value import Value
 
-BLOCK = 16_384  # points measured at once, since each needs a dozen numbers of scratch
+MAX_STEPS = 200  # the best fit to a short, noisy arc may grow without end
 
 
 def direct_ellipse(points: Floats, weights: Floats) -> tuple[Floats, Floats, float]:
@@ -48,24 +48,6 @@ def axes_of(form: Floats) -> tuple[Floats, float]:
     """Return the semi-axes and the angle of the ellipse pᵀ `form` p = 1."""
     curvatures, axes = np.linalg.eigh(form)
     return 1 / np.sqrt(curvatures), float(np.arctan2(axes[1, 0], axes[0, 0]))
-
-
-def nearest_on_ellipse(x: Floats, y: Floats, major: float, minor: float) -> tuple[Floats, Floats]:
-    """Return cos t and sin t, such that (major cos t, minor sin t) is the point nearest (x, y).
-
-    They are major x / (s + major² − minor²) and minor y / s, for the one positive s at which their
-    squares add up to 1 (Eberly, 2013). Newton's method climbs to it from below.
-    """
-    gap, tiny = major**2 - minor**2, 1e-30 * minor
-    across, up = major * x, minor * np.where(np.abs(y) < tiny, tiny, y)
-    s = np.maximum(np.abs(up), np.abs(across) - gap)
-    for _ in range(100):
-        cos, sin = across / (s + gap), up / s
-        squares = cos * cos + sin * sin
-        if not np.any(squares > 1 + 1e-14):
-            break
-        s = s + (np.sqrt(squares) - 1) * squares / (cos * cos / (s + gap) + sin * sin / s)
-    return cos, sin
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -108,30 +90,31 @@ class Ellipse(Value):
         unit, root = semi_axes[1], np.sqrt(weights)
         local = (points - center) / unit
 
-        def errors(guess: Floats) -> Floats:
-            return root * cls(guess[:2], np.abs(guess[2:4]), guess[4]).residuals(local + 1)
+        def linearised(guess: Floats, rows: int) -> Floats:
+            table = np.empty((rows, len(local)))
+            kernels.ellipses.measure(guess, local, table)
+            table *= root
+            return table
 
-        # The centre starts at (1, 1), because the solver's trial steps are relative to its values.
-        best = leastsq(errors, [1, 1, *semi_axes / unit, angle + 2 * np.pi], full_output=True)[0]
-        return cls(center + unit * (best[:2] - 1), unit * np.abs(best[2:4]), best[4])
+        best = leastsq(
+            lambda guess: linearised(guess, 1)[0],
+            [0, 0, *semi_axes / unit, angle],
+            Dfun=lambda guess: linearised(guess, 6)[1:],
+            col_deriv=True,
+            full_output=True,
+            maxfev=MAX_STEPS,
+        )[0]
+        return cls(center + unit * best[:2], unit * np.abs(best[2:4]), best[4])
 
     def residuals(self, points: ArrayLike) -> Floats:
         """Return the distances of (n, 2) points from the ellipse, positive outside it."""
         points = checks.rows("points", points, 2)
-        starts = range(0, len(points) or 1, BLOCK)
-        return np.concatenate([self._distances(points[k : k + BLOCK]) for k in starts])
+        distances = np.empty(len(points))
+        kernels.ellipses.measure(np.array(self._numbers()), points, distances[None])
+        return distances
 
     @classmethod
     def _from_local(cls, parameters: Floats, origin: Floats, unit: float) -> Self:
         """Convert the kernels' parameters, which hold for `(points - origin) / unit`."""
         semi_axes, angle = axes_of(parameters[[[2, 3], [3, 4]],])
         return cls(origin + unit * parameters[:2], unit * semi_axes, angle)
-
-    def _distances(self, points: Floats) -> Floats:
-        major, minor = self.semi_axes
-        turn = np.cos(self.angle), np.sin(self.angle)
-        x, y = np.array([turn, [-turn[1], turn[0]]]) @ (points - self.center).T
-        cos, sin = nearest_on_ellipse(x, y, major, minor)
-        normal_x, normal_y = minor * cos, major * sin
-        heights = (x - major * cos) * normal_x + (y - minor * sin) * normal_y
-        return np.asarray(heights / np.sqrt(normal_x * normal_x + normal_y * normal_y))

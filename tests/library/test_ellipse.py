@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy.optimize import minimize
+from scipy.optimize import approx_fprime, minimize
 from scipy.spatial import KDTree
 from skimage.measure import EllipseModel
 
 import robustlib as rl
+from robustlib import kernels
 from robustlib.models.ellipse import direct_ellipse
 from tests.library.scenes import scene, seeds
 
@@ -61,3 +62,18 @@ def test_the_fit_to_a_noisy_arc_is_the_geometric_optimum():
         return np.sum(rl.Ellipse(p[:2], p[2:4], p[4]).residuals(points) ** 2)
 
     assert_allclose(numbers(rl.Ellipse.fit(points)), minimize(cost, [0, 0, 10, 5, 1]).x, atol=1e-3)
+
+
+@given(seed=seeds, semi_axes=st.sampled_from([(5, 2), (2, 5), (-5, 2), (2, -5)]))
+def test_the_derivatives_of_the_distances(seed, semi_axes):
+    rng = np.random.default_rng(seed)
+    ellipse = np.array([1, 2, *semi_axes, rng.uniform(-7, 7)])
+    points = rng.normal(trace(ellipse[:2], semi_axes, ellipse[4], 70), 0.1)
+
+    def distances(p):
+        return rl.Ellipse(p[:2], np.abs(p[2:4]), p[4]).residuals(points)
+
+    table = np.empty((6, 70))
+    kernels.ellipses.measure(ellipse, points, table)
+    assert_allclose(table[0], distances(ellipse), atol=1e-12)
+    assert_allclose(table[1:].T, approx_fprime(ellipse, distances), atol=1e-5)

@@ -1,6 +1,7 @@
 """Least median of squares beside OpenCV's, on synthetic matches with 30% outliers.
 
-OpenCV draws as many samples as a confidence of 0.999 needs. `lmeds` draws at least 500.
+OpenCV draws as many samples as a confidence of 0.999 needs. `lmeds` draws at least 500,
+refines the best of them, and tests that the winner stands out from clutter.
 """
 
 from collections.abc import Callable, Iterator

@@ -7,6 +7,7 @@ import numpy as np
 from robustlib.arrays import Floats, Indices
 from robustlib.kernels.compiling import formula, kernel
 from robustlib.kernels.sampling import below, mix
+from robustlib.kernels.scoring import closeness
 from robustlib.kernels.vectors import add_multiple, dot
 
 BLOCK = 512  # rows that stay in the processor's cache while their columns are multiplied
@@ -15,6 +16,17 @@ CANCELLED = 1e-12  # a difference this small, relative to its terms, is rounding
 DRAWS_PER_ROW = 30
 
 compiled = cache(kernel)  # for a loss's own formula, whose array operations fuse into one loop
+
+
+@kernel
+def biweight_cost(residuals: Floats, cutoff: float) -> tuple[float, float]:
+    """Return the sum of Tukey's losses, each at most 1, and how fast it falls with log `cutoff`."""
+    cost = slope = 0.0
+    for row in range(len(residuals)):
+        near = closeness((residuals[row] / cutoff) ** 2)
+        cost += 1 - near**3
+        slope += 6 * (1 - near) * near**2
+    return cost, slope
 
 
 @kernel

@@ -13,6 +13,7 @@ from robustlib.consensus.planning import required_trials
 from robustlib.errors import FitError, NoConsensusError
 from robustlib.interrupts import interruptible
 from robustlib.model import ModelFamily, ModelT
+from robustlib.robust.compiled import CompiledProblem, geometry_of
 from robustlib.robust.majority import refit_majority, require_structure, within
 from robustlib.robust.problem import Problem, problem_for
 from robustlib.robust.result import MedianFit
@@ -21,6 +22,9 @@ from robustlib.robust.scale import half_width
 FEWEST_TRIALS, MOST_TRIALS = 500, 10_000
 TRIALS_PER_FINALIST = 25
 CONCENTRATION_STEPS = 4
+
+Searched = Problem | CompiledProblem
+Choice = Callable[[Searched, list[Any]], Any]  # makes one model of the finalists
 
 
 def least_medians(
@@ -45,27 +49,40 @@ def trial_count(sample_size: int) -> int:
     return min(max(required_trials(0.5, min(sample_size, 20), 0.999), FEWEST_TRIALS), MOST_TRIALS)
 
 
-def finalists(problem: Problem, rng: np.random.Generator) -> list[Any]:
-    """Return the best models of many samples. They are rough, so the first may not end best."""
+def search(problem: Problem, rng: np.random.Generator, choose: Choice) -> Any:
+    """Find the best models of many samples. They are rough, so the first may not end best."""
     trials = trial_count(problem.sample_size)
+    keep = trials // TRIALS_PER_FINALIST
+    if geometry := geometry_of(problem):
+        compiled = CompiledProblem(problem, geometry)
+        if finalists := compiled.least_medians(trials, keep, rng):
+            with suppress(ValueError):  # degenerate rows, which only the model's own fit can tell
+                model = compiled.public(choose(compiled, finalists))
+                problem.fit(nearer_half(problem, model))
+                return model
     samples = (problem.draw(rng) for _ in range(trials))
-    models = least_medians(
-        problem.fit_rows, problem.residuals, samples, trials // TRIALS_PER_FINALIST
-    )
-    if not models:
-        problem.fit(np.ones(problem.count))  # if the data as a whole are degenerate, this says how
-        raise NoConsensusError("every sample was degenerate")
-    return models
+    if finalists := least_medians(problem.fit_rows, problem.residuals, samples, keep):
+        return choose(problem, finalists)
+    problem.fit(np.ones(problem.count))  # if the data as a whole are degenerate, this says how
+    raise NoConsensusError("every sample was degenerate")
 
 
-def concentrate(problem: Problem, model: Any) -> list[Any]:
-    """Return a model and its refits to the nearer half (Rousseeuw and Van Driessen, 2006)."""
-    models = [model]
-    with suppress(FitError):
-        for _ in range(CONCENTRATION_STEPS):
-            sizes = np.abs(problem.residuals(models[-1]))
-            models.append(problem.fit(1.0 * (sizes <= half_width(sizes, problem.sample_size))))
-    return models
+def nearer_half(problem: Searched, model: Any) -> Floats:
+    """Return weights of 1 for the rows up to the median residual, and of 0 for the others."""
+    sizes = np.abs(problem.residuals(model))
+    return (sizes <= half_width(sizes, problem.sample_size)).astype(float)
+
+
+def concentrate(problem: Searched, finalists: list[Any]) -> Any:
+    """Refit each model to its nearer half, and keep the best (Rousseeuw and Van Driessen, 2006)."""
+    models = []
+    for model in finalists:
+        models.append(model)
+        fit = problem.fit_from(model)
+        with suppress(FitError):
+            for _ in range(CONCENTRATION_STEPS):
+                models.append(fit(nearer_half(problem, models[-1])))
+    return min(models, key=lambda model: half_width(problem.residuals(model), problem.sample_size))
 
 
 @np.errstate(all="ignore")  # a wild hypothesis may overflow; it then simply has a large median
@@ -93,8 +110,7 @@ def lmeds(family: ModelFamily[ModelT], /, *data: ArrayLike, rng: Seed = None) ->
     """
     problem, rng = problem_for(family, data), np.random.default_rng(rng)
     searched = problem.for_search(rng)
-    models = [model for rough in finalists(searched, rng) for model in concentrate(searched, rough)]
-    raw = min(models, key=lambda model: half_width(searched.residuals(model), problem.sample_size))
+    raw = search(searched, rng, concentrate)
     model, scale = refit_majority(searched, raw)
     require_structure(searched, model, scale, rng)
     if searched.count < problem.count:

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from robustlib.arrays import Mask
+from robustlib.arrays import Floats, Mask
 from robustlib.errors import FitError, NoConsensusError
 from robustlib.model import family_name
 from robustlib.models.hyperplanes import Hyperplane
 from robustlib.robust.problem import Problem
-from robustlib.robust.scale import MEDIAN_OF_GAUSSIAN, half_width
+from robustlib.robust.scale import MEDIAN_OF_GAUSSIAN, half_width, median, median_point
 
 CUTOFF = 2.5  # scales
 MAX_ROUNDS = 20
@@ -45,6 +45,11 @@ def refit_majority(problem: Problem, model: Any) -> tuple[Any, float]:
     return model, scale
 
 
+def median_length(vectors: Floats) -> float:
+    """Return the median length of (n, d) vectors."""
+    return median(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
+
+
 def require_structure(problem: Problem, model: Any, scale: float, rng: np.random.Generator) -> None:
     """Refuse a shape or a map that fits under half the rows, or fits clutter almost as well.
 
@@ -53,18 +58,18 @@ def require_structure(problem: Problem, model: Any, scale: float, rng: np.random
     """
     if not (problem.is_geometric and hasattr(problem.family, "data_widths")):
         return
-    inliers = within(problem, model, scale)
-    points = problem.data[-1][inliers]
-    centre = np.median(points, axis=0)
+    sizes = np.abs(problem.residuals(model))
+    inliers = np.flatnonzero(sizes <= CUTOFF * scale)
+    points = problem.data[-1].take(inliers, axis=0)
+    centre = median_point(points)
     ball = rng.normal(size=(1000, *centre.shape))
-    radii = [np.median(np.linalg.norm(cloud, axis=1)) for cloud in (points - centre, ball)]
-    ball *= radii[0] / radii[1]
-    rows = rng.choice(inliers.nonzero()[0], len(ball))
-    clutter = model.residuals(*(array[rows] for array in problem.data[:-1]), centre + ball)
+    ball *= median_length(points - centre) / median_length(ball)
+    rows = inliers[rng.integers(len(inliers), size=len(ball))]
+    sources = (array.take(rows, axis=0) for array in problem.data[:-1])
+    clutter = model.residuals(*sources, centre + ball)
     loosest = LOOSEST_FLAT if isinstance(model, Hyperplane) else LOOSEST_CURVE
-    limit = (LOOSEST_MAP if len(problem.data) > 1 else loosest) * np.median(np.abs(clutter))
-    width = np.median(np.abs(problem.residuals(model)[inliers]))
-    if inliers.mean() < SMALLEST_MAJORITY or width > limit:
+    limit = (LOOSEST_MAP if len(problem.data) > 1 else loosest) * median(np.abs(clutter))
+    if len(inliers) / problem.count < SMALLEST_MAJORITY or median(sizes[inliers]) > limit:
         raise NoConsensusError(
             f"no {family_name(problem.family)} stands out that fits half of the data. With more "
             "outliers than inliers, use ransac; with very noisy inliers, give irls a start"

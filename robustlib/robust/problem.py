@@ -1,5 +1,6 @@
 """A family of models bound to its data, so that the estimators need only say `fit(weights)`."""
 
+from collections.abc import Callable
 from typing import Any, Self, cast
 
 import numpy as np
@@ -37,6 +38,10 @@ class Problem:
     def fit_rows(self, rows: Indices) -> Any:
         """Fit some rows, with equal weights."""
         return self._fit(tuple(array[rows] for array in self.data), np.ones(len(rows)))
+
+    def fit_from(self, model: Any) -> Callable[[Floats], Any]:
+        """Return the function that refits a model, given weights. `fit` needs no start."""
+        return self.fit
 
     def _fit(self, data: tuple[Floats, ...], weights: Floats) -> Any:
         try:

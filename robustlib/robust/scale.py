@@ -23,6 +23,11 @@ def median(values: Floats) -> float:
     return (ordered.item(below) + ordered.item(half)) / 2
 
 
+def median_point(points: Floats) -> Floats:
+    """Return the median of each coordinate of (n, d) points."""
+    return np.array([median(column) for column in points.T])
+
+
 def mad_scale(residuals: ArrayLike) -> float:
     """Return median |r| / 0.6745 of (n,) residuals: σ, in their units, if the noise is Gaussian.
 
@@ -37,9 +42,14 @@ def mad_scale(residuals: ArrayLike) -> float:
     return median(np.abs(residuals)) / MEDIAN_OF_GAUSSIAN
 
 
+def middle_rank(count: int, sample_size: int) -> int:
+    """Return the median's rank from 0, counted past the sample that any model can pass through."""
+    return (count + sample_size - 1) // 2
+
+
 def half_width(residuals: Floats, sample_size: int) -> float:
-    """Return the median |r|, counted past the sample that any model can pass through."""
-    rank = (len(residuals) + sample_size - 1) // 2
+    """Return the median |r|, or more exactly the one at the `middle_rank`."""
+    rank = middle_rank(len(residuals), sample_size)
     return kernels.medians.ranked_size(residuals, rank, rank)
 
 
@@ -55,12 +65,11 @@ def s_scale(residuals: Floats, sample_size: int, floor: float) -> float:
 
     Like the median it withstands half the residuals, but it is smooth (Rousseeuw and Yohai, 1984).
     """
-    target = (len(residuals) - sample_size) / 2 * HALF_BREAKDOWN.tuning**2 / 6
+    target = (len(residuals) - sample_size) / 2
     scale = floored_scale(residuals, floor)
     for _ in range(50):  # Newton's method on log σ, in steps of at most 1
-        u = residuals / scale
-        excess, slope = HALF_BREAKDOWN.rho(u).sum() - target, HALF_BREAKDOWN.psi(u) @ u
-        step = excess / max(slope, abs(excess), 1e-9)
+        cost, slope = kernels.reweighting.biweight_cost(residuals, HALF_BREAKDOWN.tuning * scale)
+        step = (cost - target) / max(slope, abs(cost - target), 1e-9)
         scale *= math.exp(step)
         if abs(step) < 1e-4 or scale < floor:
             break

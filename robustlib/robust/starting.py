@@ -7,7 +7,7 @@ import numpy as np
 
 from robustlib.arrays import Floats
 from robustlib.errors import FitError
-from robustlib.robust.least_median import finalists
+from robustlib.robust.least_median import Searched, search
 from robustlib.robust.majority import refit_majority, require_structure
 from robustlib.robust.problem import Problem
 from robustlib.robust.reweighting import reweight
@@ -28,15 +28,19 @@ def robust_start(problem: Problem, rng: np.random.Generator) -> tuple[Any, float
         # The median withstands one outlier more, which counts on toy data.
         return min(scale, max(WIDEST_SCALE * half_width(residuals, size), floor))
 
-    def improve(model: Any, steps: int) -> Any:
+    def improve(searched: Searched, model: Any, steps: int) -> Any:
         with suppress(FitError):  # the rows that keep a weight may be degenerate
-            weigh = HALF_BREAKDOWN.weights
-            model, _, _ = reweight(
-                problem.fit, problem.residuals, weigh, scale_of, model, steps, 1e-4, floor
+            fit, weigh = searched.fit_from(model), HALF_BREAKDOWN.weights
+            model, *_ = reweight(
+                fit, searched.residuals, weigh, scale_of, model, steps, 1e-4, floor
             )
         return model
 
-    models = [improve(model, 4) for model in finalists(problem, rng)]
-    best = improve(min(models, key=lambda model: scale_of(problem.residuals(model))), 100)
+    def choose(searched: Searched, finalists: list[Any]) -> Any:
+        models = [improve(searched, model, 4) for model in finalists]
+        leader = min(models, key=lambda model: scale_of(searched.residuals(model)))
+        return improve(searched, leader, 100)
+
+    best = search(problem, rng, choose)
     require_structure(problem, *refit_majority(problem, best), rng)
     return best, scale_of(problem.residuals(best))

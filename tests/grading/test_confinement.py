@@ -191,6 +191,7 @@ def test_a_kernel_is_compiled_once_and_no_student_can_alter_it(pool):
     use = """
 import robustlib as rl
 rl.ransac(rl.Line, [[k, 2.0] for k in range(20)], threshold=0.5, rng=0)
+rl.irls(rl.Line, [[k, k % 3] for k in range(20)], loss=rl.Tukey())
 from coursekit.grading.student.kernels import compiled_here
 print(len(compiled_here()) > 0)"""
     spoil = "import glob\nfor file in glob.glob('.numba/*/*'): open(file, 'w').write('spoilt')"

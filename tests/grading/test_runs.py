@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections import Counter
 from contextlib import closing, contextmanager
+from copy import deepcopy
 from functools import partial
 from unittest.mock import patch
 
@@ -26,8 +27,10 @@ from coursekit.grading.exam import load_exam
 from coursekit.grading.output.names import file_names
 from coursekit.grading.output.results import TaskSummary
 from coursekit.grading.running.pool import Pool
+from coursekit.grading.running.watchdog import SIGN
 from coursekit.grading.settings import Settings
 from coursekit.grading.submission.paper import Paper, prepare
+from coursekit.roles import role
 from coursekit.stock import nbgrader, scratch_course
 from coursekit.workspace import gradebook_url, notebook_path
 
@@ -270,6 +273,32 @@ def test_waiting_for_a_busy_processor_is_not_charged(course):
         with sharing_one_core(psutil.Process(pool.examiners[0].process.pid).children(), rivals=4):
             pool.run(Paper(NotebookNode(cells=[cell])))
     assert float(cell.outputs[0].text) > 0.6
+
+
+SLOW_TO_COMPILE = """import numba.extending, time
+def slow(): ...
+numba.extending.overload(slow)(lambda: time.sleep(1.5) or (lambda: 42))
+print(numba.njit(lambda: slow())())"""
+
+
+@pytest.mark.parametrize("kind", ["task", "test"])  # which run in different processes
+def test_compiling_is_not_charged(course, kind):
+    exam = load_exam(course, NAME, Settings(time_limit=1))
+    cell = deepcopy(next(cell for cell in exam.master.cells if role(cell) == kind))
+    cell.source = SLOW_TO_COMPILE
+    endless = v4.new_code_cell("import numba\nnumba.njit(lambda: 1)()\nwhile True: pass")
+    with closing(Pool(exam, [])) as pool:
+        pool.run(Paper(NotebookNode(cells=[cell, endless])))
+    assert cell.outputs[0].get("text") == "42\n"
+    assert endless.outputs[0].ename == "Limit"
+
+
+def test_a_pretence_of_compiling_buys_little_time(course, monkeypatch):
+    monkeypatch.setattr("coursekit.grading.running.pool.COMPILE_SECONDS", 0.5)
+    cell = v4.new_code_cell(f"import os, time\nos.mkdir({SIGN!r})\ntime.sleep(20)")
+    with closing(Pool(load_exam(course, NAME, Settings(time_limit=0.5)), [])) as pool:
+        pool.run(Paper(NotebookNode(cells=[cell])))
+    assert cell.outputs[0].ename == "Limit"
 
 
 @contextmanager

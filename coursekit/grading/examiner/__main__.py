@@ -13,6 +13,7 @@ from typing import IO, Any
 from coursekit.errors import CourseError
 from coursekit.grading.examiner.orders import Examiner
 from coursekit.grading.examiner.student_process import StudentProcess, kill_descendants
+from coursekit.grading.student.kernels import CompilingSign
 from coursekit.grading.wire.frames import private_pipes
 
 
@@ -20,7 +21,9 @@ def main(place: Path) -> None:
     """Carry out orders, and reply to each with its result or its `CourseError`."""
     incoming, replies = private_pipes()
     orders: SimpleQueue[tuple[str, Any]] = SimpleQueue()
-    examiner = Examiner(StudentProcess(place, json.loads((place / "settings.json").read_bytes())))
+    settings = json.loads((place / "settings.json").read_bytes())
+    examiner = Examiner(StudentProcess(place, settings))
+    CompilingSign(settings["sign"])  # a test may call the library too
     Thread(target=_listen, args=[incoming, orders], daemon=True).start()
     while True:
         order, arguments = orders.get()

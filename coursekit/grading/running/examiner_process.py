@@ -15,7 +15,7 @@ from coursekit.errors import CourseError
 from coursekit.grading.examiner.student_process import ONE_THREAD
 from coursekit.grading.outcome import CRASH, Outcome, fatal
 from coursekit.grading.running import work_folder
-from coursekit.grading.running.watchdog import Watchdog
+from coursekit.grading.running.watchdog import SIGN, Watchdog
 from coursekit.text import last_line
 
 
@@ -25,7 +25,9 @@ class ExaminerProcess:
     def __init__(self, place: Path, packages: Path, settings: dict[str, Any]) -> None:
         self.place, self.packages, self.folder = place, packages, place / "work"
         self.folder.mkdir(parents=True)
-        (place / "settings.json").write_text(json.dumps(settings | {"folder": str(self.folder)}))
+        self.spare = 0.0  # seconds of compiling that will not be charged
+        paths = {"folder": str(self.folder), "sign": str(self.folder / SIGN)}
+        (place / "settings.json").write_text(json.dumps(settings | paths))
         self.process = self._launch()
 
     def begin(self, tasks: list[str], files: dict[str, bytes]) -> None:
@@ -43,8 +45,9 @@ class ExaminerProcess:
 
     def step(self, seconds: float, *order: Any) -> tuple[Outcome, float]:
         """Carry out an order within the limits, and return the outcome and the time charged."""
-        with Watchdog(self.student, self.examiner, self.folder, seconds) as watchdog:
+        with Watchdog(self.student, self.examiner, self.folder, seconds, self.spare) as watchdog:
             outcome = self._order(*order)
+        self.spare = watchdog.spare
         return fatal("Limit", watchdog.breach) if watchdog.breach else outcome, watchdog.charged
 
     def end(self) -> None:

@@ -76,6 +76,7 @@ class Pool:
     def run(self, paper: Paper) -> Paper:
         """Run a paper, and return it with its outputs."""
         examiner = self._free_examiner()
+        examiner.spare = COMPILE_SECONDS
         try:
             run = NotebookRun(
                 paper,

@@ -1,9 +1,11 @@
 """The limits that are enforced from outside, on one cell at a time.
 
 A cell is charged for processor time, and for the time in which it sleeps or is blocked. It is not
-charged for waiting its turn on a busy machine.
+charged for waiting its turn on a busy machine, nor for numba's compiling. A student's code could
+forge the sign of that, so a notebook has only so much of it to spare.
 """
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
@@ -16,6 +18,7 @@ from coursekit.grading.running import work_folder
 TICK, GRACE = 0.1, 2.0  # seconds
 MOST_WAITING = 50  # times the limit: the last resort, where a system does not say who is asleep
 MOST_RESIDENT, MOST_THREADS = 3 << 30, 64
+SIGN = ".compiling"  # in the student's folder
 ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE)
 
 MEMORY = "This asked for more memory than is allowed."
@@ -27,14 +30,20 @@ class Watchdog:
     """Kills a student's process that passes a limit within a `with` block, and sets `breach`.
 
     If the test goes on regardless, stuck on what an answer returned, the examiner is killed too.
+    The seconds spent in compiling come out of `spare`, while it lasts.
     """
 
     def __init__(
-        self, student: psutil.Process, examiner: psutil.Process, folder: Path, seconds: float
+        self,
+        student: psutil.Process,
+        examiner: psutil.Process,
+        folder: Path,
+        seconds: float,
+        spare: float,
     ) -> None:
         self.student, self.examiner, self.folder, self.seconds = student, examiner, folder, seconds
         self.breach: str | None = None
-        self.charged = 0.0
+        self.charged, self.spare = 0.0, spare
         self._done = Event()
         self._thread = Thread(target=self._watch, daemon=True)
 
@@ -58,8 +67,11 @@ class Watchdog:
                     work, used[process] = work + now - used.get(process, now), now
                     is_asleep &= process.status() in ASLEEP
                     resident = max(resident, process.memory_info().rss)
-            ticks += 1
-            self.charged += work or TICK * is_asleep
+            if self.spare > 0 and os.path.lexists(self.folder / SIGN):
+                self.spare -= work or TICK
+            else:
+                ticks += 1
+                self.charged += work or TICK * is_asleep
             is_late = self.charged > deadline or ticks * TICK > MOST_WAITING * deadline
             breach = TIME if is_late else MEMORY if resident > MOST_RESIDENT else self._leftovers()
             if breach and not self.breach:

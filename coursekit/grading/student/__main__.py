@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import IO, Any, NoReturn
 
 from coursekit.grading.student import confinement
+from coursekit.grading.student.kernels import CompilingSign
 from coursekit.grading.student.services import serve
 from coursekit.grading.student.shell import Shell
 from coursekit.grading.wire.frames import private_pipes, write_frame
@@ -75,6 +76,7 @@ def become_student(shell: Shell, settings: Any, reader: IO[bytes], writer: IO[by
             write_frame(writer, str(error), b"")
         else:
             os.dup2(1, 2)
+            CompilingSign(settings["sign"])
             write_frame(writer, os.getpid(), b"")
             serve(shell, reader, writer)
     finally:

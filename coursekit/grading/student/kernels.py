@@ -2,20 +2,43 @@
 
 A student's process says, in plain data, which kernels it had to compile for which types. A process
 that runs no student's code then compiles the same, and later students get copies of its cache.
+Whoever comes first is not charged for the wait.
 """
 
 import gc
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any, cast
 
 from numba import types
+from numba.core import event
 from numba.core.dispatcher import Dispatcher
 
 LIBRARY, KERNELS = "robustlib.", "robustlib.kernels"
 NAMED_TYPES = {str(kind): kind for kind in vars(types).values() if isinstance(kind, types.Type)}
 NAMED_TYPES["NumPyRandomGeneratorType"] = types.NumPyRandomGeneratorType("NumPyRandomGeneratorType")
+
+
+class CompilingSign(event.Listener):
+    """Keeps an empty folder at `path` while numba is at work, for the watchdog to see."""
+
+    def __init__(self, path: str) -> None:
+        self.path, self.depth = Path(path), 0
+        event.register("numba:compiler_lock", self)
+
+    def on_start(self, event: object) -> None:
+        self.depth += 1
+        if self.depth == 1:
+            with suppress(OSError):
+                self.path.mkdir()  # unlike a file, it is never made through a link
+
+    def on_end(self, event: object) -> None:
+        self.depth -= 1
+        if self.depth == 0:
+            with suppress(OSError):
+                self.path.rmdir()
 
 
 def compiled_here() -> list[Any]:
@@ -38,6 +61,9 @@ def compile_all(wanted: list[Any]) -> None:
                 import_module(KERNELS).load(geometry)
             elif package in (KERNELS, f"{LIBRARY}consensus"):
                 import_module(module)
+    with suppress(Exception):  # a loss's formula becomes a kernel only when it is first used
+        for loss in import_module(f"{LIBRARY}robust.losses").Tuned.__subclasses__():
+            sys.modules[f"{KERNELS}.reweighting"].compiled(loss.weight_formula, loss.__name__)
     kernels = _kernels()
     for _, name, signature in wanted:
         with suppress(Exception):

@@ -34,7 +34,7 @@ def _run(arguments: list[str]) -> int:
     try:
         status: int = app(arguments, prog_name="course", standalone_mode=False) or 0
     except TyperException as error:
-        raise CourseError(f"{error.format_message()} See --help.") from None
+        raise CourseError(f"{error.format_message().rstrip('.')} (see --help)") from None
     if status == INTERRUPTED:  # typer has caught it, and said nothing
         raise KeyboardInterrupt
     return status

@@ -17,7 +17,8 @@ app = typer.Typer(
     help="Set up, build and grade the course on fitting models to data with outliers.",
     add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
+    rich_markup_mode=None,  # rich's help shows a flag as if it took a value
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 
 

@@ -12,10 +12,11 @@ from coursekit.commands.terminal import console, progress_bar, say
 def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put marks and feedback.")],
 ) -> None:
-    """Grade a made-up class: right, partly right, blank, and several messy submissions.
+    """Grade a made-up class, to see what grading gives.
 
-    Writes DIR/grades.csv, DIR/report.html and a page for each student in DIR/feedback/, unless they
-    exist already. Needs no working copy of the course.
+    It has right, partly right, blank and messy submissions. Writes DIR/grades.csv, DIR/report.html
+    and a page for each student in DIR/feedback/, unless they exist already. Needs no working copy
+    of the course.
     """
     from coursekit.demo import run_demo
 

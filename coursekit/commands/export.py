@@ -22,10 +22,11 @@ def export(
         typer.Option(metavar="TITLE", help="The column to fill, if its title does not tell."),
     ] = None,
 ) -> None:
-    """Fill in your LMS's grade sheet with the automatic and manual marks of a homework.
+    """Fill in your LMS's grade sheet with a homework's marks.
 
-    Marks are scaled to the column's maximum, and nothing else in the sheet changes. Students who
-    are unmatched, ungraded or not fully marked are listed, and never get a zero.
+    Automatic and manual marks are added up and scaled to the column's maximum, and nothing else in
+    the sheet changes. Students who are unmatched, ungraded or not fully marked are listed, and
+    never get a zero.
     """
     from coursekit.gradebook.totals import read_totals
     from coursekit.homework.source import find_homework

@@ -15,12 +15,13 @@ def grade(
     submissions: Annotated[
         Path,
         typer.Argument(
-            help="A Canvas, Moodle or Blackboard download, or a folder or zip of `student/file`."
+            help="A Canvas, Moodle or Blackboard download, or a folder or zip of student/file."
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put marks and feedback.")],
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Submissions at a time. By default, one a core.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="Submissions at a time. By default, one a core."),
     ] = None,
     time_limit: Annotated[
         float, typer.Option(min=0.1, metavar="SECONDS", help="Processor time for one cell.")

@@ -12,10 +12,10 @@ from coursekit.workspace import find_root
 def site(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put the site.")],
 ) -> None:
-    """Build a site that works offline: the lectures in units.txt, their slides, and the API.
+    """Build an offline site of lectures, slides and the API.
 
-    It shows the notebooks as they are stored, and runs none. DIR may hold an earlier site, which
-    is replaced; no other file is.
+    It shows the lectures in units.txt as they are stored, and runs none. DIR may hold an earlier
+    site, which is replaced; no other file is.
     """
     from coursekit.site.build import build_site
 

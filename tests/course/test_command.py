@@ -13,9 +13,12 @@ def test_without_the_extra_it_says_what_to_install(python):
 
 
 @pytest.mark.parametrize("name", ["init", "build", "handout", "grade", "export", "site", "demo"])
-def test_help(command, capsys, name):
-    assert command(ROOT, name, "--help") == 0
-    assert f"course {name}" in capsys.readouterr().out
+@pytest.mark.parametrize("option", ["--help", "-h"])
+def test_help(command, capsys, name, option):
+    assert command(ROOT, name, option) == 0
+    usage = capsys.readouterr().out
+    assert f"course {name}" in usage
+    assert "<bool>" not in usage  # a flag takes no value
 
 
 def test_build_needs_a_course_and_a_known_name(command, tmp_path):
@@ -27,6 +30,7 @@ def test_build_needs_a_course_and_a_known_name(command, tmp_path):
     ("arguments", "cause"),
     [
         (["grde"], "Did you mean 'grade'?"),
+        (["grade", "--fast"], "No such option: --fast"),
         (["handout", "hw06"], "Missing option '--out'"),
         (["init", "copy", "--track", "C"], "'--track'"),
         (["export", "hw06", "absent.csv", "--out", "filled.csv"], "absent.csv: No such file"),
@@ -39,7 +43,8 @@ def test_a_slip_gets_one_line(command, capsys, arguments, cause):
 
 def test_the_bare_command_gives_help(command, capsys):
     assert command(ROOT) == 0
-    assert "handout" in capsys.readouterr().out
+    summaries = capsys.readouterr().out.partition("Commands:")[2]
+    assert "handout" in summaries and "..." not in summaries
 
 
 def test_names_select_by_number_or_in_full():

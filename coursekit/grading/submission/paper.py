@@ -1,6 +1,7 @@
 """A submission made ready to run: the right notebook, rebuilt, with the files beside it."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -10,6 +11,7 @@ from coursekit.grading.submission.cells import Cell, Ungradable, read_cells
 from coursekit.grading.submission.rebuilding import Rebuilder
 
 MOST_EXTRA_BYTES, MOST_EXTRA_FILES = 20 << 20, 200
+LIBRARY_IMPORT = re.compile(r"(?m)^from robustlib\b.*")
 
 
 @dataclass
@@ -64,7 +66,9 @@ def _read_all(files: list[Path], exam: Exam) -> tuple[dict[Path, Rebuilder], lis
 
 
 def _is_of(exam: Exam, cell: Cell) -> bool:
-    return cell.name in exam.tasks or any(map(cell.defines, exam.tasks))
+    """Tell whether a cell holds a task. To import the library's, as a lecture does, is no sign."""
+    own = replace(cell, source=LIBRARY_IMPORT.sub("", cell.source))
+    return cell.name in exam.tasks or any(map(own.defines, exam.tasks))
 
 
 def _may_be_notebook(file: Path) -> bool:

@@ -138,6 +138,8 @@ class Rebuilder:
             else:
                 cells.remove(cell)
             self.placed[place] = cell
+        elif not own:
+            self.concerns.append(f"{task} has no cell, so earns 0. Was it in their handout?")
 
     def _find_written(self, place: int, name: str) -> None:
         parts = [joined([self.placed[place]])] if place in self.placed else []

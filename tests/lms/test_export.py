@@ -193,6 +193,12 @@ def test_an_excused_student_stays_excused(tmp_path):
     assert filled(tmp_path, sheet, ["alee"]).content == sheet.encode()
 
 
+@pytest.mark.parametrize("label", ["Points\xa0Possible", "Mögliche Punkte", ""])
+def test_canvas_marks_are_scaled_whatever_the_label_of_the_maxima(tmp_path, label):
+    sheet = text_of("canvas").replace("Points Possible", label)
+    assert b"9.50,8.45," in filled(tmp_path, sheet, STUDENTS["canvas"]).content
+
+
 def test_without_a_maximum_it_says_why_marks_are_not_scaled(tmp_path):
     result = filled(tmp_path, text_of("canvas").replace("10.00,(", ",("), ["alee"])
     assert b"9.50,84.5," in result.content and "no maximum" in result.summary

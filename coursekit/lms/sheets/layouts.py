@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from coursekit.errors import CourseError
@@ -65,7 +66,7 @@ def _canvas(sheet: Sheet, header: Row, rows: list[Row]) -> Layout | None:
     names = _columns(header, "student", "firstname", "lastname")
     if not names or not (ids := _columns(header, "id")):
         return None
-    points = next((row for row in rows if "points possible" in map(str.lower, row.cells)), None)
+    points = _canvas_points(rows, ids[0])
     columns = [
         Column(index, text, match["title"], points[index] if points else "")
         for index, text in enumerate(header.cells)
@@ -73,6 +74,14 @@ def _canvas(sheet: Sheet, header: Row, rows: list[Row]) -> Layout | None:
     ]
     people = [_person(header, row, names, row[ids[0]]) for row in rows if row[ids[0]]]
     return Layout("Canvas", sheet, people, columns)
+
+
+def _canvas_points(rows: list[Row], id_column: int) -> Row | None:
+    """Find the maxima by their label or, in any language, as the numbers above the students."""
+    labelled = (row for row in rows if _columns(row, "points possible"))
+    above = takewhile(lambda row: not row[id_column], rows)
+    numeric = (row for row in above if any(map(NUMBER.fullmatch, row.cells)))
+    return next(labelled, None) or next(numeric, None)
 
 
 def _blackboard(sheet: Sheet, header: Row, rows: list[Row]) -> Layout | None:

@@ -119,6 +119,17 @@ def test_a_second_run_takes_in_manual_marks_and_runs_nothing(course):
     assert "Well argued." in (course / "out" / "feedback" / "ann.html").read_text(encoding="utf-8")
 
 
+def test_a_repair_that_the_whole_class_needs_is_reported_once(course):
+    outdated = solved(course, **{"middle-test_odd_count": "# an earlier edition"})
+    for student in "cy", "di", "ed", "flo", "gus":
+        hand_in(course / "download", student, outdated)
+    hand_in(course / "download", "hal", outdated, "renamed.ipynb")
+    results, _ = regrade(course)
+    assert results.repairs == {"hal": [f"Graded renamed.ipynb as {NAME}.ipynb."]}
+    report = (course / "out" / "report.html").read_text(encoding="utf-8")
+    assert report.count("middle-test_odd_count") == report.count("For 6 students: Used the") == 1
+
+
 def change_master(course, source):
     """Move two points from a hidden test to a new one, and rename the visible one."""
     path = notebook_path(course, "solutions", NAME)

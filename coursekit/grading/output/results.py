@@ -21,6 +21,7 @@ from coursekit.roles import grade_id, role, task_of
 SHEET, REPORT = "grades.csv", "report.html"
 OWN = ".grading"  # says which files here are the grader's, and holds the download during a run
 BINS = 10
+FEW = 5  # students
 
 
 @dataclass
@@ -34,6 +35,17 @@ class TaskSummary:
     def commonest_mistake(self) -> list[tuple[str, int]]:
         """Return its message and count, if any. A tie does not go by who finished first."""
         return sorted(self.mistakes.items(), key=lambda pair: (-pair[1], pair[0]))[:1]
+
+
+def split_repairs(repairs: dict[str, list[str]]) -> tuple[dict[str, int], dict[str, list[str]]]:
+    """Return the repairs that most of the class needed, counted, and each student's other ones.
+
+    Once the instructor has mended a visible test, every notebook holds an outdated copy of it.
+    """
+    counts = Counter(line for lines in repairs.values() for line in lines)
+    widespread = {line: n for line, n in counts.items() if n > max(FEW, len(repairs) / 2)}
+    others = {s: [line for line in lines if line not in widespread] for s, lines in repairs.items()}
+    return widespread, {student: lines for student, lines in others.items() if lines}
 
 
 class Results:
@@ -98,7 +110,7 @@ class Results:
         self.rows = {student: self.rows[student] for student in self.pages}
         unscored_first = sorted(self.pages, key=lambda student: bool(self.rows[student]["score"]))
         self.concerns = {s: self.concerns[s] for s in unscored_first if self.concerns[s]}
-        self.repairs = {s: self.repairs[s] for s in self.pages if self.repairs.get(s)}
+        widespread, self.repairs = split_repairs({s: self.repairs.get(s, []) for s in self.pages})
         scores = [float(row["score"]) for row in self.rows.values() if row["score"]]
         bins = Counter(min(int(BINS * score / self.most), BINS - 1) for score in scores)
         report = TEMPLATES.get_template("report.html.j2").render(
@@ -108,6 +120,7 @@ class Results:
             averages=(mean(scores), median(scores)) if scores else None,
             bins=[(k * self.most / BINS, (k + 1) * self.most / BINS, bins[k]) for k in range(BINS)],
             absent=absent,
+            widespread=widespread,
         )
         write_whole(self.out / REPORT, report)
         write_whole(self.out / SHEET, sheet_text(list(self.rows.values())))

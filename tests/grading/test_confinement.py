@@ -1,5 +1,6 @@
 """The guards, tried on files, processes and loopback servers that these tests set up."""
 
+import json
 import os
 import socket
 import subprocess
@@ -8,18 +9,20 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import psutil
 import pytest
 from nbformat import NotebookNode, v4
+from numba import types
 
 from coursekit.errors import CourseError
 from coursekit.grading import sandbox
 from coursekit.grading.exam import load_exam
 from coursekit.grading.running import work_folder
-from coursekit.grading.running.pool import Pool
+from coursekit.grading.running.pool import MOST_KERNEL_REQUEST, Pool
 from coursekit.grading.settings import Settings
-from coursekit.grading.student import landlock
+from coursekit.grading.student import kernels, landlock
 from coursekit.grading.submission.paper import Paper
 
 from .small import NAME, is_running, wait_until
@@ -192,11 +195,23 @@ def test_a_kernel_is_compiled_once_and_no_student_can_alter_it(pool):
 import robustlib as rl
 rl.ransac(rl.Line, [[k, 2.0] for k in range(20)], threshold=0.5, rng=0)
 rl.irls(rl.Line, [[k, k % 3] for k in range(20)], loss=rl.Tukey())
+scan = [[k % 3, k % 5, k % 7] for k in range(105)]
+rl.icp(scan, scan, max_distance=1)
 from coursekit.grading.student.kernels import compiled_here
 print(len(compiled_here()) > 0)"""
     spoil = "import glob\nfor file in glob.glob('.numba/*/*'): open(file, 'w').write('spoilt')"
     assert run(pool, use, spoil) == ["True", ""]
     assert run(pool, use, spoil) == run(pool, use, spoil) == ["False", ""]
+
+
+def test_the_request_for_many_kernels_is_within_its_limit(monkeypatch):
+    stats = SimpleNamespace(cache_misses=[(types.float64[:, ::1],) * 5])
+    many = {f"robustlib.kernels.made_up.loop_{k}": SimpleNamespace(stats=stats) for k in range(200)}
+    monkeypatch.setattr(kernels, "_kernels", lambda: many)
+    for name in many:
+        monkeypatch.setitem(sys.modules, name, kernels)
+    request = json.dumps(kernels.compiled_here())
+    assert request.count("float64") == 1000 and len(request) < MOST_KERNEL_REQUEST
 
 
 def test_it_refuses_where_it_cannot_confine(exam, monkeypatch):

@@ -42,32 +42,43 @@ class CompilingSign(event.Listener):
 
 
 def compiled_here() -> list[Any]:
-    """List the module, name and argument types of each kernel that was not in the cache."""
+    """List the modules in use, then the name and types of each kernel that the cache lacked.
+
+    If it lacked none, the list is empty.
+    """
     modules = [name for name in sys.modules if name.startswith(LIBRARY)]
     uses_kernels = any(name.startswith(f"{KERNELS}.") for name in modules)
-    return [
-        [modules, name, [_describe(kind) for kind in signature]]
+    missed = [
+        [name, [_describe(kind) for kind in signature]]
         for name, kernel in (_kernels().items() if uses_kernels else ())
         for signature in kernel.stats.cache_misses
     ]
+    return [modules, *missed] if missed else []
 
 
 def compile_all(wanted: list[Any]) -> None:
     """Compile what `compiled_here` listed, skipping whatever is not the library's."""
-    for module in {module for modules, _, _ in wanted for module in modules}:
-        package, _, geometry = module.rpartition(".")
-        with suppress(Exception):
-            if package == f"{KERNELS}.geometries":
-                import_module(KERNELS).load(geometry)
-            elif package in (KERNELS, f"{LIBRARY}consensus"):
-                import_module(module)
-    with suppress(Exception):  # a loss's formula becomes a kernel only when it is first used
-        for loss in import_module(f"{LIBRARY}robust.losses").Tuned.__subclasses__():
-            sys.modules[f"{KERNELS}.reweighting"].compiled(loss.weight_formula, loss.__name__)
+    modules, *missed = wanted
+    _define_kernels(modules)
     kernels = _kernels()
-    for _, name, signature in wanted:
+    for name, signature in missed:
         with suppress(Exception):
             kernels[name].compile(tuple(map(_rebuild, signature)))
+
+
+def _define_kernels(modules: list[str]) -> None:
+    """Import the modules that have kernels, and make those that are made on demand."""
+    parts = [module.rpartition(".") for module in modules]
+    geometries = [name for package, _, name in parts if package == f"{KERNELS}.geometries"]
+    for module, (package, _, _) in zip(modules, parts, strict=True):
+        if module == KERNELS or package in (KERNELS, f"{LIBRARY}consensus"):
+            with suppress(Exception):
+                if load := vars(import_module(module)).get("load"):
+                    for geometry in geometries:
+                        load(geometry)
+    with suppress(Exception):
+        for loss in import_module(f"{LIBRARY}robust.losses").Tuned.__subclasses__():
+            sys.modules[f"{KERNELS}.reweighting"].compiled(loss.weight_formula, loss.__name__)
 
 
 def _kernels() -> dict[str, Any]:
@@ -83,6 +94,9 @@ def _kernels() -> dict[str, Any]:
 def _describe(kind: Any) -> Any:
     if isinstance(kind, types.Array):
         return ["array", str(kind.dtype), kind.ndim, kind.layout, not kind.mutable]
+    if isinstance(kind, types.BaseNamedTuple):
+        owner = cast(Any, kind).instance_class
+        return ["named", owner.__module__, owner.__name__, *map(_describe, cast(Any, kind))]
     if isinstance(kind, types.BaseTuple):
         return ["tuple", *map(_describe, cast(Any, kind))]
     return str(kind)
@@ -92,6 +106,9 @@ def _rebuild(description: Any) -> Any:
     match description:
         case ["array", element, dimensions, layout, is_readonly]:
             return types.Array(NAMED_TYPES[element], dimensions, layout, readonly=is_readonly)
+        case ["named", module, name, *items] if module.startswith(LIBRARY):
+            owner = vars(sys.modules[module])[name]
+            return types.BaseTuple.from_types([_rebuild(item) for item in items], owner)
         case ["tuple", *items]:
             return types.BaseTuple.from_types([_rebuild(item) for item in items])
     return NAMED_TYPES[description]

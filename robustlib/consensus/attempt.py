@@ -68,7 +68,7 @@ class Attempt(NamedTuple, Generic[ModelT]):
     guess_errors: Floats
     trials: int
     model: ModelT
-    is_precise: bool  # whether those can stand in for the model's residuals
+    is_precise: bool  # whether `guess_errors` can stand in for the model's residuals
 
     def errors(self) -> Floats:
         """Return the model's squared errors, in thresholds."""

@@ -81,7 +81,7 @@ class CompiledSearch:
     def is_precise(self, guess: Floats) -> bool:
         return (
             self.geometry != "ellipse"  # its kernel measures distances to first order
-            and len(self.solver.rough) > 0
+            and self.solver.rough.size > 0
             and math.hypot(*self.origin.tolist()) < NEAR * self.threshold
             and math.hypot(*guess.tolist()) < TAME
         )

@@ -36,7 +36,10 @@ def helper(function: Function) -> Function:
 
 
 def formula(function: Function) -> Function:
-    """Compile a helper that makes no arrays, and so can skip the counting of references."""
+    """Compile a helper that makes no arrays, and so can skip the counting of references.
+
+    It must not return an array either, not even a view: its caller would free that once too often.
+    """
     return cast(Function, numba.njit(function, **FORMULA_OPTIONS))
 
 

@@ -56,4 +56,4 @@ def in_single_precision(columns: Floats, votes: Floats) -> Floats:
             far += abs(columns[column, row]) > SINGLE_PRECISION_REACH
     for row in range(len(votes)):
         rough[len(columns), row] = votes[row]
-    return rough[: 0 if far else len(rough)]
+    return np.empty((len(rough), 0), np.float32) if far else rough

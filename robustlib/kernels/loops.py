@@ -59,14 +59,14 @@ def specialise(geometry: ModuleType) -> Loops:
         """Do what `Solver.best_of` says, scoring on the `rough` data if there are any."""
         winner, solvable, size = -1, 0, geometry.PARAMETER_COUNT
         best, parameters, rounded = np.zeros(size), np.empty(size), np.empty(size, np.float32)
-        rough_votes = rough[len(rough) - 1]
+        rough_votes = rough[-1]
         for index in range(len(samples)):
             if not geometry.solve(columns, samples[index], parameters):
                 continue
             solvable += 1
             for i in range(size):
                 rounded[i] = parameters[i]
-            if len(rough):
+            if len(rough_votes):
                 total = support(geometry, rounded, rough, rough_votes, bar)
             else:
                 total = support(geometry, parameters, columns, votes, bar)

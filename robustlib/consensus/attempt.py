@@ -16,30 +16,11 @@ from robustlib.consensus.result import Trial, inlier_mask
 from robustlib.consensus.sampling import Sampler
 from robustlib.errors import NoConsensusError
 from robustlib.model import ModelFamily, ModelT
-from robustlib.models.circle import Circle
-from robustlib.models.ellipse import Ellipse
-from robustlib.models.homography import Homography
-from robustlib.models.hyperplanes import Line, Plane
-from robustlib.models.maps import Affine, Rigid, Similarity, Translation
+from robustlib.models.geometries import geometry_of
 
 if TYPE_CHECKING:
     from robustlib.consensus.compiled import CompiledSearch
 
-GEOMETRIES: dict[tuple[object, int], str] = {  # by family and dimension
-    (Line, 2): "line",
-    (Plane, 3): "plane",
-    (Circle, 2): "circle",
-    (Ellipse, 2): "ellipse",
-    (Translation, 2): "translation",
-    (Rigid, 2): "rigid",
-    (Similarity, 2): "similarity",
-    (Affine, 2): "affine",
-    (Translation, 3): "translation_3d",
-    (Rigid, 3): "rigid_3d",
-    (Similarity, 3): "similarity_3d",
-    (Affine, 3): "affine_3d",
-    (Homography, 2): "homography",
-}
 REPEATS = 32  # draws for each possible sample, after which none can have been missed
 
 
@@ -132,8 +113,8 @@ def attempt_on(size: int, job: Job[ModelT]) -> Attempt[ModelT]:
 def search_for(
     family: ModelFamily[Any], data: tuple[Floats, ...], votes: Floats, threshold: float
 ) -> "PlainSearch | CompiledSearch":
-    """Choose the search. A subclass may change its parent's formulas, so it gets no kernels."""
-    if isinstance(family, type) and (geometry := GEOMETRIES.get((family, data[0].shape[-1]))):
+    """Choose the compiled search, if the family has one."""
+    if geometry := geometry_of(family, data):
         return compiled_search_class()(family, data, votes, threshold, geometry)
     return PlainSearch(family, data, votes, threshold)
 

@@ -11,8 +11,9 @@ from robustlib.arrays import Floats, Indices
 from robustlib.consensus.loop import Outcome, search
 from robustlib.consensus.sampling import NO_MATCHES, Sampler
 from robustlib.consensus.solver import Candidate
-from robustlib.kernels import layout, linking, scoring
-from robustlib.kernels.addresses import Addresses, addresses_of
+from robustlib.kernels import layout, scoring
+from robustlib.kernels.consensus import linking
+from robustlib.kernels.consensus.addresses import Addresses, addresses_of
 from robustlib.kernels.loops import Loops
 
 LONGEST_COMPILED_SEARCH = 1e9  # rows times trials: under a second, as it cannot be interrupted

@@ -54,5 +54,5 @@ def repeats(data: tuple[Floats, ...], sample_size: int, threshold: float) -> tup
     if len(data) == 1:
         return points, 0.0
     # A spot is as wide as the threshold, unless evenly spread points would often share one.
-    extent = kernels.evidence.extent(points[:, 0])
+    extent = kernels.consensus.evidence.extent(points[:, 0])
     return points, min(threshold, extent / (4 * math.sqrt(len(points))))

@@ -66,4 +66,6 @@ class Sampler(NamedTuple):
         """Return one row from each of the most promising groups."""
         if self.scored:
             return self.members[self.starts[:size]]
-        return kernels.evidence.best_company(self.matches, self.members, self.starts, size)
+        return kernels.consensus.evidence.best_company(
+            self.matches, self.members, self.starts, size
+        )

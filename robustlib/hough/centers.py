@@ -12,8 +12,8 @@ from robustlib.hough.grids import Bytes, require_room
 
 def center_peaks(pixels: Bytes, radii: Floats, min_share: float) -> Floats:
     """Return the (x, y, radius) of the peaks at every radius."""
-    centers, summits = kernels.hough_centers, kernels.hough_summits
-    tolerance = kernels.outlines.tolerance
+    centers, summits = kernels.hough.centers, kernels.hough.summits
+    tolerance = kernels.hough.outlines.tolerance
     # In the flattened map two margins adjoin, and no step from a bin in use can cross both.
     margin = math.ceil(0.75 * radii[-1] + summits.FLANK * tolerance(radii[-1])) + 2
     require_room(math.prod(side + 2.0 * margin for side in pixels.shape), "use smaller radii")

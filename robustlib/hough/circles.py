@@ -57,7 +57,7 @@ def hough_circles(
     for circle in circles[np.argsort(-clarity, kind="stable")[: np.count_nonzero(clarity)]]:
         share, _ = credible_share(pixels, circle, min_share, tried)  # of the pixels that are left
         if share:
-            kernels.outlines.claim_circle(pixels, circle)
+            kernels.hough.outlines.claim_circle(pixels, circle)
             peaks.append(Peak(Circle(circle[:2], circle[2]), share))
     return best_first(peaks)
 
@@ -78,7 +78,7 @@ def fit_outlines(pixels: Bytes, circles: Floats) -> Floats:
     for band in FIT_BANDS:
         fits = np.empty_like(circles)
         for k, circle in enumerate(circles):
-            columns = kernels.outlines.outline_pixels(pixels, circle, band)
+            columns = kernels.hough.outlines.outline_pixels(pixels, circle, band)
             fits[k] = least_squares(circle, columns, np.ones(columns.shape[1]))
         growth = fits[:, 2:] / circles[:, 2:]
         fits = np.where((growth > 0.5) & (growth < 2), fits, circles)  # a line may lead one away
@@ -93,11 +93,11 @@ def credible_share(
 
     Both are 0 if it is too small, or if the clutter around the circle could give it by chance.
     """
-    hits, arcs = kernels.outlines.arcs_held(pixels, circle, 0.0, kernels.outlines.FREE)
-    share = hits / max(arcs, kernels.outlines.arc_count(circle[2]) / 2)
+    hits, arcs = kernels.hough.outlines.arcs_held(pixels, circle, 0.0, kernels.hough.outlines.FREE)
+    share = hits / max(arcs, kernels.hough.outlines.arc_count(circle[2]) / 2)
     if share < min_share:
         return 0.0, 0.0
-    clutter = kernels.outlines.clutter(pixels, circle)
+    clutter = kernels.hough.outlines.clutter(pixels, circle)
     # Edges come in curves, so two neighbouring arcs count as one piece of evidence.
     luck = log_binomial_tail(hits // 2, arcs // 2, clutter)
     return (share, share * (1 - clutter)) if luck < -math.log(tried) else (0.0, 0.0)

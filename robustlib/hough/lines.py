@@ -62,23 +62,23 @@ def fullest_lines(
     mask: Mask, angles: Floats, offsets: Floats
 ) -> Iterator[tuple[tuple[float, float], float, int]]:
     """Yield the normal, offset and votes of line after line, until no pixel is left."""
-    edges, pixels = kernels.bitmaps.pack(mask)
+    edges, pixels = kernels.hough.bitmaps.pack(mask)
     free, voters = (edges[0].copy(), edges[1].copy()), np.empty_like(pixels)
-    kernels.hough_votes.enrol(voters, pixels, 0)
+    kernels.hough.votes.enrol(voters, pixels, 0)
     angle_step, step = angles[1], offsets[1] - offsets[0]
     votes = np.empty((len(angles), len(offsets)), np.int32)
     ceilings = np.empty(len(angles), np.int32)
     for start in range(0, len(angles), ANGLES_AT_ONCE):
         rows = slice(start, start + ANGLES_AT_ONCE)
-        kernels.hough_votes.vote(votes[rows], ceilings[rows], voters, angles[rows], step)
+        kernels.hough.votes.vote(votes[rows], ceilings[rows], voters, angles[rows], step)
 
     # From here on, `voters[:, :claimed]` lists the pixels whose votes are to be withdrawn.
     claimed, withdrawn = 0, np.zeros(len(angles), np.intp)
     while claimed < voters.shape[1]:
-        row, column = kernels.hough_votes.fullest_bin(
+        row, column = kernels.hough.votes.fullest_bin(
             votes, ceilings, withdrawn, voters, claimed, angles, step
         )
-        normal, offset, count, claimed = kernels.hough_strips.claim_line(
+        normal, offset, count, claimed = kernels.hough.strips.claim_line(
             mask, edges, free, voters, claimed, angles[row], offsets[column], angle_step, step
         )
         yield normal, offset, max(count, int(votes[row, column]))

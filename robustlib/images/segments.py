@@ -41,13 +41,13 @@ def segments(image: ImageLike, *, min_length: float = 20) -> Floats:
     checks.positive("min_length", min_length)
     places, dx, dy = find_edges(read(image, "image")[0])
     lookup = np.zeros(dx.shape, np.int32)
-    edgels = kernels.edgels.locate(places, dx, dy, lookup)
-    members, bounds = kernels.patches.group(edgels, places, lookup)
+    edgels = kernels.hough.edgels.locate(places, dx, dy, lookup)
+    members, bounds = kernels.hough.patches.group(edgels, places, lookup)
     seed_size = max(float(min_length) / 4, 3.0)
     spans = largest_first(bounds, seed_size)
     ends = np.concatenate(
         [
-            kernels.segments.grow_patches(
+            kernels.hough.segments.grow_patches(
                 edgels, places, lookup, members, batch, seed_size, float(min_length)
             )
             for batch in np.array_split(spans, len(spans) // PATCHES_AT_ONCE + 1)

@@ -47,7 +47,8 @@ def standard_error(match: Matcher, last: Iteration, *, last_chance: bool) -> flo
     push = min(max(10 * noise, 0.1 * spread), 0.5 * spread)
     amounts[free] = push / spread * directions[:, 0]
     poses: list[Floats] = [
-        kernels.sliding.motion(way * amounts, centre, spread, pairs.dimension) @ last.after.matrix
+        kernels.registration.sliding.motion(way * amounts, centre, spread, pairs.dimension)
+        @ last.after.matrix
         for way in (0, 1, -1)
     ]
     probe = Matcher(match.points, match.surface, 3 * push)

@@ -14,7 +14,9 @@ SLOWEST_RATE = 0.98
 
 def linearise(pairs: Pairs, weights: Floats) -> tuple[Floats, tuple[float, float, float], float]:
     """Return [JᵀWJ | JᵀWr] from point to plane, and the centre and unit of its turns and shifts."""
-    system, centre, spread = kernels.sliding.linearise(pairs.table, _checked(weights, pairs))
+    system, centre, spread = kernels.registration.sliding.linearise(
+        pairs.table, _checked(weights, pairs)
+    )
     if not spread > pairs.rounding:
         raise DegenerateError("the loss gives weight to one point at most")
     return system, centre, spread
@@ -26,7 +28,9 @@ def best_step(pairs: Pairs, weights: Floats) -> Floats:
         motion = procrustes(pairs.points, pairs.targets, _checked(weights, pairs))
         return Rigid._from_parts(*motion).matrix.copy()
     system, centre, spread = linearise(pairs, weights)
-    return kernels.sliding.motion(kernels.sliding.solve(system), centre, spread, pairs.dimension)
+    return kernels.registration.sliding.motion(
+        kernels.registration.sliding.solve(system), centre, spread, pairs.dimension
+    )
 
 
 def followed_by(model: Rigid, step: Floats) -> Rigid:
@@ -49,7 +53,7 @@ class Progress:
     def record(self, step: Floats, pairs: Pairs, weights: Floats, noise: float) -> None:
         """Take in one more step."""
         earlier = np.eye(len(step)) if self._earlier is None else self._earlier
-        length, change, rate = kernels.sliding.compare(
+        length, change, rate = kernels.registration.sliding.compare(
             pairs.table, _checked(weights, pairs), pairs.metric == "plane", step, earlier
         )
         steps_left = 1 / (1 - min(max(rate, 0), SLOWEST_RATE))

@@ -14,7 +14,7 @@ Metric: TypeAlias = Literal["plane", "point"]
 
 @dataclass(eq=False)
 class Pairs:
-    """m points, and what each was matched to: a view of the table of `kernels.pairing`."""
+    """m points, and what each was matched to: a view of the table of `kernels.registration.pairing`."""
 
     table: Floats
     count: int
@@ -28,27 +28,27 @@ class Pairs:
     @property
     def points(self) -> Floats:
         """The (m, d) points."""
-        return self._vectors(kernels.pairing.POINT)
+        return self._vectors(kernels.registration.pairing.POINT)
 
     @property
     def targets(self) -> Floats:
         """The (m, d) nearest points of the scan."""
-        return self._vectors(kernels.pairing.TARGET)
+        return self._vectors(kernels.registration.pairing.TARGET)
 
     @property
     def normals(self) -> Floats:
         """The (m, d) normals of the tangent planes at the targets."""
-        return self._vectors(kernels.pairing.NORMAL)
+        return self._vectors(kernels.registration.pairing.NORMAL)
 
     @property
     def radii(self) -> Floats:
         """The (m,) radii of the patches that those planes were fitted to."""
-        return self.table[kernels.pairing.RADIUS, : self.count]
+        return self.table[kernels.registration.pairing.RADIUS, : self.count]
 
     @property
     def flat(self) -> Floats:
         """For each of those patches, 1 if it is flat and 0 if not."""
-        return self.table[kernels.pairing.FLAT, : self.count]
+        return self.table[kernels.registration.pairing.FLAT, : self.count]
 
     @property
     def distances(self) -> Floats:
@@ -58,12 +58,12 @@ class Pairs:
     @property
     def heights(self) -> Floats:
         """The (m,) distances to the tangent planes."""
-        return self.table[kernels.pairing.HEIGHT, : self.count]
+        return self.table[kernels.registration.pairing.HEIGHT, : self.count]
 
     @property
     def indices(self) -> Indices:
         """Which of the points that were offered these are."""
-        return self.table[kernels.pairing.INDEX, : self.count].astype(np.intp)
+        return self.table[kernels.registration.pairing.INDEX, : self.count].astype(np.intp)
 
     @property
     def residuals(self) -> Floats:

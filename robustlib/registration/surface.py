@@ -19,13 +19,18 @@ class Surface:
 
     def __init__(self, scan: Floats) -> None:
         count, dimension = scan.shape
-        self.scan, self.tree = scan, kernels.kdtree.plant(scan)
+        self.scan, self.tree = scan, kernels.registration.kdtree.plant(scan)
         planes, owners = np.empty((count + 1, 5)), np.zeros(count, np.uint32)
-        self.patches, self._fitted = kernels.tangents.Patches(planes, owners, dimension), 0
+        self.patches, self._fitted = (
+            kernels.registration.tangents.Patches(planes, owners, dimension),
+            0,
+        )
 
     def fit_planes(self, rows: Indices) -> None:
         """See that each of these rows of the tree, except -1, has a plane."""
-        self._fitted = kernels.tangents.fit(self.tree, self.patches, rows, self._fitted)
+        self._fitted = kernels.registration.tangents.fit(
+            self.tree, self.patches, rows, self._fitted
+        )
 
 
 class Matcher:
@@ -61,9 +66,9 @@ class Matcher:
     def pairs(self, matrix: Floats, share: float = math.inf) -> Pairs:
         """Return the pairs whose points lie over their patches, within a share of the radius."""
         tree, patches, placed = self.surface.tree, self.surface.patches, self._search(matrix)
-        table = np.empty((kernels.pairing.FIELDS, len(self.points)))
+        table = np.empty((kernels.registration.pairing.FIELDS, len(self.points)))
         self.surface.fit_planes(self._rows)
-        count, largest = kernels.pairing.tabulate(
+        count, largest = kernels.registration.pairing.tabulate(
             tree, patches, placed, self._rows, self.max_distance, share, table
         )
         rounding = 16 * math.ulp(largest + max(map(abs, matrix[:-1, -1].tolist())))
@@ -75,8 +80,8 @@ class Matcher:
         return np.where(self._rows < 0, np.inf, np.sqrt(self._searches[3]))
 
     def _search(self, matrix: Floats) -> Floats:
-        placed = kernels.pairing.place(self._columns, matrix.copy())
-        kernels.neighbours.update(
+        placed = kernels.registration.pairing.place(self._columns, matrix.copy())
+        kernels.registration.neighbours.update(
             self.surface.tree, placed, self.max_distance, self._slack, self._rows, self._searches
         )
         return placed

@@ -28,7 +28,7 @@ def factor(A: Floats, B: Floats, weights: Floats) -> Factors:
     """Factor (n, p) A, with right-hand sides (n, m) B, each row scaled by its weight's root."""
     width = A.shape[1]
     if width <= NARROW:
-        top = kernels.triangular.householder(A, B, weights)
+        top = kernels.regression.triangular.householder(A, B, weights)
     else:
         if (weights != 1).any():
             A, B = (np.sqrt(weights)[:, None] * array for array in (A, B))
@@ -36,7 +36,7 @@ def factor(A: Floats, B: Floats, weights: Floats) -> Factors:
             return factors
         top = np.zeros((width, width + B.shape[1]))
         top[: len(A)] = np.linalg.qr(np.hstack([A, B]), mode="r")[:width]
-    return Factors(top[:, :width], top[:, width:], *kernels.triangular.invert(top))
+    return Factors(top[:, :width], top[:, width:], *kernels.regression.triangular.invert(top))
 
 
 def cholesky(A: Floats, B: Floats, lam: float = 0) -> Factors | None:
@@ -48,7 +48,7 @@ def cholesky(A: Floats, B: Floats, lam: float = 0) -> Factors | None:
         gram = A.T @ A
         gram.flat[:: len(gram) + 1] += lam
         triangle = np.linalg.cholesky(gram, upper=True)
-        inverse, condition = kernels.triangular.invert(triangle)
+        inverse, condition = kernels.regression.triangular.invert(triangle)
         if condition < WELL_CONDITIONED:
             return Factors(triangle, inverse.T @ (A.T @ B), inverse, condition)
     return None

@@ -46,7 +46,7 @@ def lad_linear_program(A: Floats, b: Floats) -> Floats:
 @interruptible
 def least_absolute(A: Floats, b: Floats) -> Floats:
     """Return the (p,) coefficients that minimise `sum(abs(b - A @ coef))`."""
-    precise_residuals = kernels.triangular.precise_residuals
+    precise_residuals = kernels.regression.triangular.precise_residuals
     _, _, inverse, condition = full_rank_factors(A, A[:, :0], np.ones(len(A)))
     # In orthonormal columns, the search sees neither the units nor the offsets of A.
     Q = A @ inverse if condition < WELL_CONDITIONED else precise_residuals(A, 0 * A, -inverse)[0]

@@ -66,7 +66,9 @@ def active_set(A: Floats, b: Floats, lam: float) -> Floats:
         working = np.argsort(-excess)[: len(used) + min(2 * pulled, ROOM + len(used) // 2)]
         columns, found = A.take(working, axis=1), coef[working]
         R = factor(columns, columns[:, :0], np.ones(len(A))).triangle / lengths[working]
-        changes = kernels.active_set.exchange(R, pulls[working], holds[working], found, noise)
+        changes = kernels.regression.active_set.exchange(
+            R, pulls[working], holds[working], found, noise
+        )
         coef[working], pulls = found, (b - columns @ (found / lengths[working])) @ A
         quiet_rounds = 0 if changes or eased > lam else quiet_rounds + 1
         if pulled <= len(working):  # the rounds are keeping up

@@ -37,7 +37,7 @@ def qr_solve(A: Floats, B: Floats, weights: Floats) -> Floats:
     _, rotated, inverse, condition = full_rank_factors(A, B, weights)
     coef = inverse.dot(rotated)
     if condition > WORTH_REFINING:
-        precise_residuals = kernels.triangular.precise_residuals
+        precise_residuals = kernels.regression.triangular.precise_residuals
         unit = 2.0 ** np.frexp(np.abs(rotated).max(axis=0))[1]  # keeps the gradient within range
         scaled = weights[:, None] / unit
         for _ in range(max(1, int(math.log10(condition) / 3))):

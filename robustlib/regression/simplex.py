@@ -44,7 +44,7 @@ def descend(A: Floats, b: Floats, rng: np.random.Generator, gentle: float = 0) -
     basis, edges = np.full(width, -1), np.eye(width)  # -1 is a place that no row has taken yet
     shift, force, residuals = np.zeros(width), np.empty(width), b.copy()
     for pivot in range(PIVOTS_PER_COLUMN * width):
-        while not kernels.turning.net_force(A.T, residuals, basis, force):
+        while not kernels.regression.turning.net_force(A.T, residuals, basis, force):
             break_ties(residuals, rng)
         pulls = edges.dot(force)
         gains = np.abs(pulls) - (basis >= 0)  # the row that is let go pulls back with force 1
@@ -55,7 +55,7 @@ def descend(A: Floats, b: Floats, rng: np.random.Generator, gentle: float = 0) -
 
         edge = edges[leaving] if pulls[leaving] > 0 else -edges[leaving]
         rates = A.dot(edge)
-        entering = kernels.turning.turning_row(
+        entering = kernels.regression.turning.turning_row(
             residuals, rates, gains[leaving] - FLAT / 2, FLAT / len(A)
         )
         if entering < 0:  # a sample of the rows may say nothing about this direction

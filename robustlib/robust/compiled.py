@@ -7,7 +7,6 @@ import numpy as np
 
 from robustlib import kernels
 from robustlib.arrays import Floats
-from robustlib.consensus.attempt import GEOMETRIES
 from robustlib.consensus.sampling import kernel_seed
 from robustlib.models.maps import Rigid
 from robustlib.robust.problem import Problem
@@ -15,12 +14,6 @@ from robustlib.robust.scale import ROUNDING, median_point, middle_rank
 
 # Among many rows, small samples are so often good that the leading few serve as well as all.
 SMALL_SAMPLE, MANY_ROWS, FEW_FINALISTS = 4, 50, 5
-
-
-def geometry_of(problem: Problem) -> str | None:
-    """Name the problem's kernels. A subclass may change its parent's formulas, so it has none."""
-    is_class = isinstance(problem.family, type)
-    return GEOMETRIES.get((problem.family, problem.data[0].shape[-1])) if is_class else None
 
 
 class CompiledProblem:

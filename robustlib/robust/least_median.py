@@ -13,7 +13,8 @@ from robustlib.consensus.planning import required_trials
 from robustlib.errors import FitError, NoConsensusError
 from robustlib.interrupts import interruptible
 from robustlib.model import ModelFamily, ModelT
-from robustlib.robust.compiled import CompiledProblem, geometry_of
+from robustlib.models.geometries import geometry_of
+from robustlib.robust.compiled import CompiledProblem
 from robustlib.robust.majority import refit_majority, require_structure, within
 from robustlib.robust.problem import Problem, problem_for
 from robustlib.robust.result import MedianFit
@@ -53,7 +54,7 @@ def search(problem: Problem, rng: np.random.Generator, choose: Choice) -> Any:
     """Find the best models of many samples. They are rough, so the first may not end best."""
     trials = trial_count(problem.sample_size)
     keep = trials // TRIALS_PER_FINALIST
-    if geometry := geometry_of(problem):
+    if geometry := geometry_of(problem.family, problem.data):
         compiled = CompiledProblem(problem, geometry)
         if finalists := compiled.least_medians(trials, keep, rng):
             with suppress(ValueError):  # degenerate rows, which only the model's own fit can tell

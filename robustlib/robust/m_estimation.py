@@ -113,7 +113,7 @@ def weigher(loss: Loss) -> Callable[[Floats], Floats]:
     if type(loss).__module__ == Lp.__module__:
         if not isinstance(loss, Tuned):
             return loss.weights
-        formula = kernels.reweighting.compiled(loss.weight_formula, type(loss).__name__)
+        formula = kernels.regression.reweighting.compiled(loss.weight_formula, type(loss).__name__)
         return partial(formula, float(loss.tuning))
 
     def checked(u: Floats) -> Floats:

@@ -108,12 +108,12 @@ class LinearProblem(Problem):
 
     def fit(self, weights: Floats) -> Any:
         coef = np.empty(self.sample_size)
-        is_accurate = kernels.reweighting.normal_fit(self.columns, weights, coef)
+        is_accurate = kernels.regression.reweighting.normal_fit(self.columns, weights, coef)
         return coef if is_accurate else super().fit(weights)
 
     def fit_rows(self, rows: Indices) -> Any:
         coef, columns = np.empty(self.sample_size), self.columns.take(rows, axis=1)
-        is_accurate = kernels.reweighting.normal_fit(columns, np.ones(len(rows)), coef)
+        is_accurate = kernels.regression.reweighting.normal_fit(columns, np.ones(len(rows)), coef)
         return coef if is_accurate else super().fit_rows(rows)
 
     def residuals(self, model: Any) -> Floats:
@@ -121,12 +121,12 @@ class LinearProblem(Problem):
             model = model.coef.copy()  # a read-only array would need a kernel of its own
         if isinstance(model, np.ndarray):
             residuals = np.empty(self.count)
-            kernels.reweighting.residuals(self.columns, model, residuals)
+            kernels.regression.reweighting.residuals(self.columns, model, residuals)
             return residuals
         return super().residuals(model)
 
     def draw(self, rng: np.random.Generator) -> Indices:
-        rows = kernels.reweighting.independent_rows(self.data[0], kernel_seed(rng))
+        rows = kernels.regression.reweighting.independent_rows(self.data[0], kernel_seed(rng))
         if len(rows) < self.sample_size:
             Linear.fit(*self.data)  # raises, and names the rank
         return rows

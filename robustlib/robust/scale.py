@@ -68,7 +68,9 @@ def s_scale(residuals: Floats, sample_size: int, floor: float) -> float:
     target = (len(residuals) - sample_size) / 2
     scale = floored_scale(residuals, floor)
     for _ in range(50):  # Newton's method on log σ, in steps of at most 1
-        cost, slope = kernels.reweighting.biweight_cost(residuals, HALF_BREAKDOWN.tuning * scale)
+        cost, slope = kernels.regression.reweighting.biweight_cost(
+            residuals, HALF_BREAKDOWN.tuning * scale
+        )
         step = (cost - target) / max(slope, abs(cost - target), 1e-9)
         scale *= math.exp(step)
         if abs(step) < 1e-4 or scale < floor:

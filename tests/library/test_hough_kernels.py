@@ -7,7 +7,9 @@ from scipy import ndimage
 
 from robustlib.hough.grids import edge_points
 from robustlib.hough.textbook import hough_accumulator
-from robustlib.kernels import bitmaps, hough_centers, hough_votes, outlines, patches
+from robustlib.kernels.hough import bitmaps, outlines, patches
+from robustlib.kernels.hough import centers as hough_centers
+from robustlib.kernels.hough import votes as hough_votes
 
 seeds, shapes = st.integers(0, 999), st.tuples(st.integers(1, 100), st.integers(1, 100))
 

@@ -11,8 +11,9 @@ from scipy.stats import binom, chisquare
 import robustlib as rl
 from robustlib import checks, kernels
 from robustlib.consensus import compiled
-from robustlib.consensus.attempt import GEOMETRIES, search_for
+from robustlib.consensus.attempt import search_for
 from robustlib.consensus.chance import log_binomial_tail
+from robustlib.models.geometries import GEOMETRIES
 from tests.library.scenes import scene, seeds
 
 each_geometry = pytest.mark.parametrize(("family", "dimension"), GEOMETRIES)
@@ -69,7 +70,7 @@ def test_matches_that_move_together_are_the_best_company():
     rng = np.random.default_rng(0)
     matches = rng.uniform(0, 640, (4, 1000))
     matches[:, 500:520] = rng.normal([[100], [200], [360], [430]], 0.1, (4, 20))
-    best = kernels.evidence.best_company(matches, np.arange(1000), np.arange(1001), 22)
+    best = kernels.consensus.evidence.best_company(matches, np.arange(1000), np.arange(1001), 22)
     assert set(best) > set(range(500, 520))
 
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import robustlib as rl
 from robustlib import kernels
-from robustlib.robust.compiled import CompiledProblem, geometry_of
+from robustlib.models.geometries import geometry_of
+from robustlib.robust.compiled import CompiledProblem
 from robustlib.robust.least_median import least_medians
 from robustlib.robust.problem import problem_for
 from robustlib.robust.scale import HALF_BREAKDOWN, half_width, s_scale
@@ -36,7 +37,7 @@ def test_the_kernel_keeps_the_same_finalists(seed, rows, keep):
 def test_steps_lead_to_the_weighted_fit(family, dimension):
     data = scene(family, 0, 60, 20, noise=0.1, dimension=dimension).data
     problem, rng = problem_for(family, data), np.random.default_rng(0)
-    compiled = CompiledProblem(problem, geometry_of(problem))
+    compiled = CompiledProblem(problem, geometry_of(problem.family, problem.data))
     weights = rng.random(80) * (np.arange(80) < 60)
     step = compiled.fit_from(compiled.least_medians(500, 5, rng)[0])
     *_, model = (step(weights) for _ in range(4))
@@ -92,6 +93,6 @@ def test_rounding_does_not_hide_that_points_lie_on_a_line(family):
 def test_the_compiled_cost_is_tukeys(seed, cutoff):
     u, loss = np.random.default_rng(seed).standard_cauchy(40), rl.Tukey(cutoff)
     expected = np.array([loss.rho(u).sum(), loss.psi(u) @ u]) / loss.rho(np.inf)
-    assert kernels.reweighting.biweight_cost(u, cutoff) == pytest.approx(expected)
+    assert kernels.regression.reweighting.biweight_cost(u, cutoff) == pytest.approx(expected)
     mean_cost = HALF_BREAKDOWN.rho(u / s_scale(u, 0, 1e-9)).mean()
     assert mean_cost == pytest.approx(HALF_BREAKDOWN.rho(np.inf) / 2)

@@ -2,7 +2,8 @@
 
 A geometry is a module with `PARAMETER_COUNT` and four functions:
 
-- `solve` fits a minimal sample, and tells whether it could.
+- `solve` fits a minimal sample, and tells whether it is worth scoring. If not, it has written
+  either all the parameters or none: `median_search` gives the former a chance.
 - `squared_error` measures one row.
 - `normal_equations` linearises a weighted fit.
 - `step` solves those equations for better parameters.

@@ -10,7 +10,7 @@ import numpy as np
 
 from robustlib.arrays import Floats, Indices
 from robustlib.kernels.compiling import formula, kernel
-from robustlib.kernels.strokes import Counts, Pair, nearest_line
+from robustlib.kernels.hough.strokes import Counts, Pair, nearest_line
 
 BAND = 1.0  # pixels to either side of a line within which an edgel is on it
 

@@ -1,6 +1,6 @@
 """Patches of edgels that touch and face one way, and their straight parts.
 
-`edgels`, `places` and `lookup` are as in `kernels.edgels`. `scratch` has room for the x and the y
+`edgels`, `places` and `lookup` are as in `kernels.hough.edgels`. `scratch` has room for the x and the y
 of all the edgels.
 """
 
@@ -10,9 +10,9 @@ import numpy as np
 
 from robustlib.arrays import Floats, Indices
 from robustlib.kernels.compiling import formula, helper, kernel
-from robustlib.kernels.edgels import BAND, fit, gather, project
-from robustlib.kernels.hough_votes import FOR, add_votes, index_of
-from robustlib.kernels.strokes import Counts, Pair, centroid
+from robustlib.kernels.hough.edgels import BAND, fit, gather, project
+from robustlib.kernels.hough.strokes import Counts, Pair, centroid
+from robustlib.kernels.hough.votes import FOR, add_votes, index_of
 
 SECTOR_EDGE = math.sin(math.pi / 8)  # directions are grouped about the eight compass points
 TURN, TURNS = math.radians(2), 12  # the angles that a patch votes on, to either side of its own

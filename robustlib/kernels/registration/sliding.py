@@ -8,8 +8,8 @@ import numpy as np
 from robustlib.arrays import Floats
 from robustlib.kernels.algebra import Vector, dot, free_step, weighted_system
 from robustlib.kernels.compiling import kernel
-from robustlib.kernels.pairing import NORMAL, TARGET
-from robustlib.kernels.points import mapped, minus, point_at, rows_of
+from robustlib.kernels.registration.pairing import NORMAL, TARGET
+from robustlib.kernels.registration.points import mapped, minus, point_at, rows_of
 
 RIDGE = 1e-9  # keeps the step at zero along a direction that the planes leave free
 

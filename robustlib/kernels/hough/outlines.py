@@ -12,7 +12,7 @@ import numpy as np
 
 from robustlib.arrays import Floats
 from robustlib.kernels.compiling import formula, kernel
-from robustlib.kernels.strokes import Counts, Pair, thickness
+from robustlib.kernels.hough.strokes import Counts, Pair, thickness
 
 # Given a plain int constant, numba would compile a function once for each value.
 FREE, CLAIMED = cast(list[int], np.array([1, 2]))

@@ -6,7 +6,7 @@ import numpy as np
 
 from robustlib.arrays import Floats
 from robustlib.kernels.compiling import MATRIX, VECTOR, compile_once, helper, kernel, strict
-from robustlib.kernels.vectors import add_multiple
+from robustlib.kernels.regression.vectors import add_multiple
 
 BLOCK = 512  # rows; a block stays in the processor's cache while it is worked on
 

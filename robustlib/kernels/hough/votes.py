@@ -10,7 +10,7 @@ import numpy as np
 
 from robustlib.arrays import Floats, Indices
 from robustlib.kernels.compiling import formula, kernel, strict
-from robustlib.kernels.strokes import Counts
+from robustlib.kernels.hough.strokes import Counts
 
 # Given a plain int constant, numba would compile a function once for each value.
 FIRST, FOR, AGAINST = cast(list[int], np.array([0, 1, -1]))

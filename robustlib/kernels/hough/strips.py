@@ -8,10 +8,10 @@ import math
 import numpy as np
 
 from robustlib.arrays import Floats, Mask
-from robustlib.kernels.bitmaps import Bitmap, strip, toggle
 from robustlib.kernels.compiling import helper, kernel
-from robustlib.kernels.hough_votes import FIRST, FOR, add_votes, enrol, index_of
-from robustlib.kernels.strokes import Pair, nearest_line, thickness
+from robustlib.kernels.hough.bitmaps import Bitmap, strip, toggle
+from robustlib.kernels.hough.strokes import Pair, nearest_line, thickness
+from robustlib.kernels.hough.votes import FIRST, FOR, add_votes, enrol, index_of
 
 MAX_REFITS = 20
 

@@ -5,9 +5,9 @@ import numpy as np
 from robustlib.arrays import Floats, Indices
 from robustlib.kernels.algebra import dot
 from robustlib.kernels.compiling import kernel
-from robustlib.kernels.kdtree import Tree
-from robustlib.kernels.points import mapped, minus, point_at, rows_of
-from robustlib.kernels.tangents import Patches
+from robustlib.kernels.registration.kdtree import Tree
+from robustlib.kernels.registration.points import mapped, minus, point_at, rows_of
+from robustlib.kernels.registration.tangents import Patches
 
 # The table's rows. The first three take three each.
 POINT, TARGET, NORMAL, RADIUS, FLAT, HEIGHT, INDEX, FIELDS = 0, 3, 6, 9, 10, 11, 12, 13

@@ -4,7 +4,7 @@ import numpy as np
 
 from robustlib.arrays import Floats, Indices
 from robustlib.kernels.compiling import kernel
-from robustlib.kernels.vectors import dot
+from robustlib.kernels.regression.vectors import dot
 
 
 @kernel

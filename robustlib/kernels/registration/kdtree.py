@@ -9,7 +9,14 @@ import numpy as np
 
 from robustlib.arrays import Floats
 from robustlib.kernels.compiling import formula, kernel
-from robustlib.kernels.morton import Rows, Scratch, bounds, first_half, scratch_for, sort
+from robustlib.kernels.registration.morton import (
+    Rows,
+    Scratch,
+    bounds,
+    first_half,
+    scratch_for,
+    sort,
+)
 
 LEAF_SIZE, FAN = 32, 16  # the most points in a leaf, and children of a node
 

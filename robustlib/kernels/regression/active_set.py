@@ -10,7 +10,7 @@ import numpy as np
 
 from robustlib.arrays import Floats, Indices
 from robustlib.kernels.compiling import formula, kernel
-from robustlib.kernels.vectors import add_multiple
+from robustlib.kernels.regression.vectors import add_multiple
 
 DAMPING = 1e-11  # makes the step along dependent columns long, where it would be infinite
 MOST_CHANGES = 500  # in one call, which cannot be interrupted

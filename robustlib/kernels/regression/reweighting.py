@@ -6,9 +6,9 @@ import numpy as np
 
 from robustlib.arrays import Floats, Indices
 from robustlib.kernels.compiling import formula, kernel
+from robustlib.kernels.regression.vectors import add_multiple, dot
 from robustlib.kernels.sampling import below, mix
 from robustlib.kernels.scoring import closeness
-from robustlib.kernels.vectors import add_multiple, dot
 
 BLOCK = 512  # rows that stay in the processor's cache while their columns are multiplied
 SMALLEST_PIVOT = 1e-7  # the share of a column's square that the earlier columns must leave

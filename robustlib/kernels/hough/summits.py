@@ -1,6 +1,6 @@
 """The peaks among the votes for circles' centres.
 
-`votes` and `visible` are as in `kernels.hough_centers`, with rows of whole 8-byte words.
+`votes` and `visible` are as in `kernels.hough.centers`, with rows of whole 8-byte words.
 """
 
 import math
@@ -9,8 +9,8 @@ import numpy as np
 
 from robustlib.arrays import Floats
 from robustlib.kernels.compiling import formula, kernel
-from robustlib.kernels.outlines import tolerance
-from robustlib.kernels.strokes import Counts
+from robustlib.kernels.hough.outlines import tolerance
+from robustlib.kernels.hough.strokes import Counts
 
 BLOCK = 4096  # bins compared at once, which vectorises, before the few summits are looked at
 FLANK = 5  # tolerances from a peak to the bins that show its background

@@ -14,7 +14,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from robustlib.arrays import Floats, Mask
 from robustlib.kernels.compiling import helper, kernel
-from robustlib.kernels.strokes import Counts, Pair
+from robustlib.kernels.hough.strokes import Counts, Pair
 
 Bitmap: TypeAlias = tuple[Counts, Counts]
 

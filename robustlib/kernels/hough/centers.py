@@ -11,7 +11,7 @@ import numpy as np
 
 from robustlib.arrays import Indices
 from robustlib.kernels.compiling import formula, kernel
-from robustlib.kernels.strokes import Counts
+from robustlib.kernels.hough.strokes import Counts
 
 BLOCK = 4096  # bytes summed at once, so that they stay in the cache
 DOZEN = 12  # copies added at once: three fit in two bits, and four such sums in four bits

@@ -1,6 +1,6 @@
 """Growing patches of edgels into line segments.
 
-`edgels`, `places` and `lookup` are as in `kernels.edgels`. A segment's edgels are wiped from
+`edgels`, `places` and `lookup` are as in `kernels.hough.edgels`. A segment's edgels are wiped from
 `lookup`, so that no other can have them. A line is its normal n and its offset d, with n·p = d.
 """
 
@@ -10,9 +10,9 @@ import numpy as np
 
 from robustlib.arrays import Floats, Indices
 from robustlib.kernels.compiling import formula, helper, kernel
-from robustlib.kernels.edgels import BAND, fit, project
-from robustlib.kernels.patches import straightest_part
-from robustlib.kernels.strokes import Counts, Pair
+from robustlib.kernels.hough.edgels import BAND, fit, project
+from robustlib.kernels.hough.patches import straightest_part
+from robustlib.kernels.hough.strokes import Counts, Pair
 
 ALIGNED = math.cos(math.radians(22.5))
 MAX_GAP = 4.5  # pixels between a segment's edgels

@@ -14,7 +14,7 @@ Metric: TypeAlias = Literal["plane", "point"]
 
 @dataclass(eq=False)
 class Pairs:
-    """m points, and what each was matched to: a view of the table of `kernels.registration.pairing`."""
+    """m points, and what each was matched to: a view of the `pairing` kernels' table."""
 
     table: Floats
     count: int

@@ -1,4 +1,4 @@
-"""The step from points to planes, on plain arrays. `kernels.registration.sliding` takes it for `icp`."""
+"""The step from points to planes, on plain arrays. The `sliding` kernels take it for `icp`."""
 
 import numpy as np
 

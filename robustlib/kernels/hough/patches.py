@@ -1,7 +1,7 @@
 """Patches of edgels that touch and face one way, and their straight parts.
 
-`edgels`, `places` and `lookup` are as in `kernels.hough.edgels`. `scratch` has room for the x and the y
-of all the edgels.
+`edgels`, `places` and `lookup` are as in the module `edgels`. `scratch` has room for the x and
+the y of all the edgels.
 """
 
 import math

@@ -13,7 +13,7 @@ test: .venv/installed-dev  ## Run every check
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
-	$(RUN) pytest robustlib coursekit tests
+	$(RUN) pytest
 	$(RUN) pytest --nbval notebooks/*.ipynb
 	$(RUN) pytest --nbval-lax solutions/*/*.ipynb
 

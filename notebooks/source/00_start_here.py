@@ -319,7 +319,8 @@ assert cv2.Canny(data.coins(), 100, 200).any()
 print("OpenCV finds edges in a picture from scikit-image.")
 
 # %% [markdown]
-# Last, go back and drag the slider. If the line moves, you are ready.
+# Last, go back and drag the slider. If the line moves, you are ready. Now and then a cell will
+# pause for some seconds the first time that you run it, while numba compiles a part of the library.
 #
 # ## Questions
 #

@@ -68,17 +68,17 @@ def compile_all(wanted: list[Any]) -> None:
 
 def _define_kernels(modules: list[str]) -> None:
     """Import the modules that have kernels, and make those that are made on demand."""
-    parts = [module.rpartition(".") for module in modules]
-    geometries = [name for package, _, name in parts if package == f"{KERNELS}.geometries"]
-    for module, (package, _, _) in zip(modules, parts, strict=True):
-        if module == KERNELS or package in (KERNELS, f"{LIBRARY}consensus"):
+    geometries = [name.rpartition(".")[2] for name in modules if f"{KERNELS}.geometries." in name]
+    for module in modules:
+        if module.startswith((KERNELS, f"{LIBRARY}consensus.")):
             with suppress(Exception):
                 if load := vars(import_module(module)).get("load"):
                     for geometry in geometries:
                         load(geometry)
     with suppress(Exception):
         for loss in import_module(f"{LIBRARY}robust.losses").Tuned.__subclasses__():
-            sys.modules[f"{KERNELS}.reweighting"].compiled(loss.weight_formula, loss.__name__)
+            reweighting = sys.modules[f"{KERNELS}.regression.reweighting"]
+            reweighting.compiled(loss.weight_formula, loss.__name__)
 
 
 def _kernels() -> dict[str, Any]:

@@ -1,20 +1,25 @@
-"""The solver for the built-in models, and the search compiled around it.
+"""The search for a built-in model, compiled as a whole.
 
 Its guesses are a geometry's parameters, for data that are centred and measured in thresholds.
 """
 
-import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from robustlib import kernels
 from robustlib.arrays import Floats, Indices
-from robustlib.consensus.loop import Outcome, search
-from robustlib.consensus.sampling import NO_MATCHES, Sampler
+from robustlib.consensus.attempt import Attempt, Job
+from robustlib.consensus.evidence import group_repeats
+from robustlib.consensus.loop import search
+from robustlib.consensus.luck import Odds
+from robustlib.consensus.sampling import sampler_for
 from robustlib.consensus.solver import Candidate
 from robustlib.kernels import layout, scoring
 from robustlib.kernels.consensus import linking
 from robustlib.kernels.consensus.addresses import Addresses, addresses_of
 from robustlib.kernels.loops import Loops
+from robustlib.model import ModelT
+
+Settings = tuple[int, float, float, int, int]  # the last five fields of a `Job`
 
 LONGEST_COMPILED_SEARCH = 1e9  # rows times trials: under a second, as it cannot be interrupted
 NEAR, TAME = 1e5, 1e9  # an origin, in thresholds, and a parameter, that leave many good digits
@@ -44,45 +49,64 @@ class CompiledSolver(NamedTuple):
         return self.loops.reweighted_step(guess, self.columns, cutoff, enough)
 
 
+class LocalFrame(NamedTuple):
+    """The frame in which guesses are a geometry's parameters, about an origin."""
+
+    loops: Loops
+    origin: Floats
+
+    def model(self, job: Job[Any], guess: Floats) -> Any:
+        return cast(Any, job.family)._from_local(guess, self.origin, job.threshold)
+
+    def solver(self, job: Job[Any]) -> CompiledSolver:
+        columns = layout.as_columns(job.data, self.origin, job.threshold)
+        return CompiledSolver(self.loops, columns, votes=columns[:0, 0], rough=columns[:0])
+
+
+@kernels.portable
+def lay_out_and_search(
+    loops: Loops | Addresses, columns: Floats, paired: bool, ranking: Indices, settings: Settings
+) -> Any:
+    """Search shuffled columns, which are overwritten. Return the makings of an `Attempt`."""
+    size, threshold, confidence, max_trials, seed = settings
+    points, matches = (columns[len(columns) // 2 :], columns) if paired else (columns, columns[:0])
+    groups = group_repeats(points, threshold if paired else 0.0, ranking, size)
+    origin = layout.localise(columns, threshold)
+
+    rough = layout.in_single_precision(columns, groups.votes)
+    solver = CompiledSolver(loops, columns, groups.votes, rough)
+    sampler = sampler_for(groups, size, len(ranking) > 0, matches, seed)
+    leaders, errors, trials = search(solver, sampler, confidence, max_trials)
+
+    odds = Odds(groups.of_row, len(groups.starts) - 1, size, paired)
+    is_precise = (
+        len(leaders) > 0
+        and rough.size > 0
+        and layout.is_within(origin, NEAR * threshold)
+        and layout.is_within(leaders[-1][2], TAME)
+    )
+    is_obvious = is_precise and odds.is_obvious(errors)
+    return origin, odds.groups, odds.group_count, leaders, errors, trials, is_precise, is_obvious
+
+
 @linking.portable_kernel
 def compiled_search(
-    loops: Any, data: Any, sampler: Any, confidence: float, max_trials: int
-) -> Outcome:
-    """Run `search` on the fields of its named tuples, which numba takes in faster when unnamed."""
-    solver = CompiledSolver(Addresses(*loops), *data)
-    return search(solver, Sampler(*sampler), confidence, max_trials)
+    addresses: Any, columns: Floats, paired: bool, ranking: Indices, settings: Settings
+) -> Any:
+    """Run `lay_out_and_search` as one kernel."""
+    return lay_out_and_search(Addresses(*addresses), columns, paired, ranking, settings)
 
 
-class CompiledSearch:
-    """A search for a built-in model. `plain.PlainSearch` describes its methods."""
-
-    def __init__(
-        self, family: Any, data: tuple[Floats, ...], votes: Floats, threshold: float, geometry: str
-    ) -> None:
-        self.family, self.threshold, self.geometry = family, threshold, geometry
-        self.origin = layout.middle(data)
-        columns = layout.as_columns(data, self.origin, threshold)
-        rough = layout.in_single_precision(columns, votes)
-        self.solver = CompiledSolver(kernels.load(geometry), columns, votes, rough)
-        self.matches = columns if len(data) > 1 else NO_MATCHES
-
-    def run(self, sampler: Sampler, confidence: float, max_trials: int) -> Outcome:
-        solver = self.solver
-        if max(len(solver.votes), 200) * max_trials > LONGEST_COMPILED_SEARCH:
-            return search(solver, sampler, confidence, max_trials)
-        loops = addresses_of(solver.loops)
-        return compiled_search(loops, solver[1:], sampler[:], confidence, max_trials)
-
-    def solver_on(self, data: tuple[Floats, ...]) -> CompiledSolver:
-        return self.solver._replace(columns=layout.as_columns(data, self.origin, self.threshold))
-
-    def model(self, guess: Floats) -> Any:
-        return self.family._from_local(guess, self.origin, self.threshold)
-
-    def is_precise(self, guess: Floats) -> bool:
-        return (
-            self.geometry != "ellipse"  # its kernel measures distances to first order
-            and self.solver.rough.size > 0
-            and math.hypot(*self.origin.tolist()) < NEAR * self.threshold
-            and math.hypot(*guess.tolist()) < TAME
-        )
+def attempt_on(job: Job[ModelT], rows: Indices, geometry: str) -> Attempt[ModelT]:
+    """Search among these rows, which must come in random order."""
+    loops, paired = kernels.load(geometry), len(job.data) > 1
+    task = layout.gather(job.data, rows), paired, job.ranking_of(rows), job[3:]
+    if max(len(rows), 200) * job.max_trials <= LONGEST_COMPILED_SEARCH:
+        found = compiled_search(addresses_of(loops), *task)
+    else:
+        found = lay_out_and_search(loops, *task)
+    origin, groups, count, leaders, errors, trials, is_precise, is_obvious = found
+    if geometry == "ellipse":  # its kernel measures distances to first order
+        is_precise = is_obvious = False
+    frame, odds = LocalFrame(loops, origin), Odds(groups, count, job.sample_size, paired)
+    return Attempt(job, rows, frame, odds, leaders, errors, trials, is_precise, is_obvious)

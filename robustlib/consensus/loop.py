@@ -10,21 +10,23 @@ from robustlib.arrays import Floats, Indices
 from robustlib.consensus.refining import STEPS, explore_around, optimise_locally, polish
 from robustlib.consensus.sampling import Sampler
 from robustlib.consensus.solver import Candidate, Solver
-from robustlib.consensus.stopping import solvable_share, trials_needed
+from robustlib.consensus.stopping import solvable_share, trials_allowed, trials_needed
 
 # A sample whose optimised model was the best so far: its trial's number, its rows, and that guess.
 Leader = tuple[int, Indices, Any]
-Outcome = tuple[list[Leader], Floats, int]
 
 
 @kernels.portable
-def search(solver: Solver, sampler: Sampler, confidence: float, max_trials: int) -> Outcome:
+def search(
+    solver: Solver, sampler: Sampler, confidence: float, max_trials: int
+) -> tuple[list[Leader], Floats, int]:
     """Draw batches of samples until a better model is unlikely.
 
     Return the leaders, of which the last is fully refined; its errors; and the number of trials.
     """
     leaders: list[Leader] = []
     best = Candidate(np.empty(0), np.empty(0), 0.0, 0.0)
+    max_trials = trials_allowed(sampler, max_trials)
     trials, needed, best_raw_support = 0, max_trials, 0.0
     while trials < needed:
         count = min(solver.batch_size(trials), needed - trials)

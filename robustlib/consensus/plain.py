@@ -1,4 +1,4 @@
-"""The solver for any model class. It calls the class's own `fit` and `residuals`."""
+"""The search for any model class. It calls the class's own `fit` and `residuals`."""
 
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -7,12 +7,14 @@ import numpy as np
 
 from robustlib import checks, kernels
 from robustlib.arrays import Floats, Indices
-from robustlib.consensus.evidence import are_matches
-from robustlib.consensus.loop import Outcome, search
-from robustlib.consensus.sampling import NO_MATCHES, Sampler
+from robustlib.consensus.attempt import Attempt, Job
+from robustlib.consensus.evidence import are_points, group_repeats
+from robustlib.consensus.loop import search
+from robustlib.consensus.luck import Odds
+from robustlib.consensus.sampling import sampler_for
 from robustlib.consensus.solver import Candidate
 from robustlib.errors import FitError
-from robustlib.model import Model, ModelFamily
+from robustlib.model import Model, ModelFamily, ModelT
 
 
 class PlainSolver(NamedTuple):
@@ -56,28 +58,26 @@ class PlainSolver(NamedTuple):
         return (checks.residuals(guess, self.data) / self.threshold) ** 2
 
 
-class PlainSearch:
-    """A search for any model. `compiled.CompiledSearch` has the same methods."""
+class PlainFrame:
+    """The frame in which a guess is its own model."""
 
-    def __init__(
-        self, family: ModelFamily[Any], data: tuple[Floats, ...], votes: Floats, threshold: float
-    ) -> None:
-        self.solver, self.matches = PlainSolver(family, data, votes, threshold), NO_MATCHES
-        if are_matches(data):
-            self.matches = np.array([column for points in data for column in points.T[:3]])
-
-    def run(self, sampler: Sampler, confidence: float, max_trials: int) -> Outcome:
-        """Run the loop."""
-        return search(self.solver, sampler, confidence, max_trials)
-
-    def solver_on(self, data: tuple[Floats, ...]) -> PlainSolver:
-        """Return a solver that can refit a guess to other data."""
-        return self.solver._replace(data=data)
-
-    def model(self, guess: Any) -> Any:
-        """Return the model that a guess stands for."""
+    def model(self, job: Job[Any], guess: Any) -> Any:
         return guess
 
-    def is_precise(self, guess: Any) -> bool:
-        """Tell whether a guess's errors are known to be its model's, to many digits."""
-        return False
+    def solver(self, job: Job[Any]) -> PlainSolver:
+        return PlainSolver(job.family, job.data, np.ones(len(job.data[0])), job.threshold)
+
+
+def attempt_on(job: Job[ModelT], rows: Indices) -> Attempt[ModelT]:
+    """Search among these rows, which must come in random order."""
+    data, size, no_columns = job.data_of(rows), job.sample_size, np.empty((0, len(rows)))
+    points = data[-1].T.copy() if are_points(data) else no_columns
+    paired = len(data) > 1 and are_points(data)
+    matches = np.array([axis for end in data for axis in end.T[:3]]) if paired else no_columns
+    groups = group_repeats(points, job.threshold if paired else 0.0, job.ranking_of(rows), size)
+
+    solver = PlainSolver(job.family, data, groups.votes, job.threshold)
+    sampler = sampler_for(groups, size, job.scores is not None, matches, job.seed)
+    found = search(solver, sampler, job.confidence, job.max_trials)
+    odds = Odds(groups.of_row, len(groups.starts) - 1, size, paired)
+    return Attempt(job, rows, PlainFrame(), odds, *found, is_precise=False, is_obvious=False)

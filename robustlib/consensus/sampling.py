@@ -9,9 +9,9 @@ import numpy as np
 
 from robustlib import kernels
 from robustlib.arrays import Floats, Indices, Seed
+from robustlib.consensus.evidence import Groups
 
 TRIALS_GUIDED_BY_COMPANY = 100, 1000
-NO_MATCHES = np.empty((0, 0))
 
 
 def kernel_seed(rng: Seed) -> int:
@@ -41,7 +41,7 @@ class Sampler(NamedTuple):
     members: Indices  # and `starts`, as in `evidence.Groups`
     starts: Indices
     scored: bool  # if so, the groups and their members come best first
-    matches: Floats  # both ends of each match, as columns; or `NO_MATCHES`
+    matches: Floats  # both ends of each match, as columns; or no columns
     guided: Indices  # the trials so far, for each size of pool
     seed: Indices  # one number, which moves on with each draw
 
@@ -69,3 +69,13 @@ class Sampler(NamedTuple):
         return kernels.consensus.evidence.best_company(
             self.matches, self.members, self.starts, size
         )
+
+
+@kernels.portable
+def sampler_for(
+    groups: Groups, sample_size: int, scored: bool, matches: Floats, seed: int
+) -> Sampler:
+    """Return a sampler that has drawn nothing yet."""
+    guided, stream = np.zeros(len(groups.starts), np.intp), np.zeros(1, np.intp)
+    stream[0] = seed
+    return Sampler(sample_size, groups.members, groups.starts, scored, matches, guided, stream)

@@ -1,19 +1,24 @@
 """`ransac`: prepare the data, run the loop, refine its winner, and decide whether to believe it."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robustlib import checks
+from robustlib import checks, kernels
 from robustlib.arrays import Mask, Seed
-from robustlib.consensus.attempt import Attempt, Job, attempt_on
+from robustlib.consensus import plain
+from robustlib.consensus.attempt import Attempt, Job
 from robustlib.consensus.chance import beats_chance
 from robustlib.consensus.result import Consensus, inlier_mask
 from robustlib.consensus.sampling import kernel_seed
 from robustlib.errors import FitError, NoConsensusError
 from robustlib.interrupts import interruptible
 from robustlib.model import ModelFamily, ModelT, family_name
+from robustlib.models.geometries import geometry_of
 
 SUBSET = 8192  # rows: enough to find a model, though not to refine it fully
 ADVICE = (
@@ -71,32 +76,47 @@ def ransac(
     count, threshold = len(arrays[0]), float(threshold)
     if scores is not None:
         scores = checks.shaped("scores", scores, count)
-    job = Job(
-        family,
-        arrays,
-        scores,
-        sample_size,
-        threshold,
-        float(confidence),
-        max_trials,
-        kernel_seed(rng),
-    )
+    settings = sample_size, threshold, float(confidence), max_trials, kernel_seed(rng)
+    job = Job(family, arrays, scores, *settings)
 
-    attempt = None
-    if count > 2 * SUBSET:  # a model that stands out in large data stands out in a part of it
-        with suppress(FitError):
-            attempt = attempt_on(SUBSET, job)
-    if attempt is not None and beats_chance(attempt):
+    # A model that stands out in large data stands out in a part of it.
+    if count > 2 * SUBSET and (attempt := convincing_part(job)):
         model = attempt.refitted_to_all_rows()
         inliers = inlier_mask(model, arrays, threshold)
     else:
-        attempt = attempt_on(count, job)
-        model, inliers = attempt.model, attempt.inliers()
-        if min_inliers is None and not beats_chance(attempt):
+        attempt = attempt_on(job, count)
+        model = attempt.model()
+        inliers = attempt.inliers(model)
+        if min_inliers is None and not beats_chance(attempt, model):
             raise refusal(attempt, inliers, ADVICE)
     if min_inliers is not None and np.count_nonzero(inliers) < min_inliers:
         raise refusal(attempt, inliers, f"but min_inliers is {min_inliers}")
     return Consensus(model, inliers, attempt.trials, attempt.trace() if trace else ())
+
+
+def attempt_on(job: Job[ModelT], size: int) -> Attempt[ModelT]:
+    """Search among so many random rows, with kernels if the family has them."""
+    rows = kernels.sampling.random_rows(len(job.data[0]), size, job.seed)
+    if geometry := geometry_of(job.family, job.data):
+        return compiled_attempt()(job, rows, geometry)
+    return plain.attempt_on(job, rows)
+
+
+@cache
+def compiled_attempt() -> Callable[..., Attempt[Any]]:
+    """Import the compiled search, and with it numba, when it is first needed."""
+    from robustlib.consensus import compiled
+
+    return compiled.attempt_on
+
+
+def convincing_part(job: Job[ModelT]) -> Attempt[ModelT] | None:
+    """Return a search among `SUBSET` of the rows, if it finds a model that beats chance."""
+    with suppress(FitError):
+        attempt = attempt_on(job, SUBSET)
+        if beats_chance(attempt, attempt.model()):
+            return attempt
+    return None
 
 
 def refusal(attempt: Attempt[ModelT], inliers: Mask, reason: str) -> NoConsensusError:

@@ -12,6 +12,16 @@ from robustlib.consensus.solver import Candidate, Solver
 
 MOST_TRIALS_FOR_A_RIVAL = 1000
 PROBES = 8
+REPEATS = 32  # draws for each possible sample
+
+
+@kernels.portable
+def trials_allowed(sampler: Sampler, max_trials: int) -> int:
+    """Return `max_trials`, or less if there are so few samples that none can then be missed."""
+    count, samples = len(sampler.starts) - 1, 1.0
+    for drawn in range(sampler.sample_size):
+        samples = samples * (count - drawn) / (drawn + 1)
+    return max_trials if max_trials < REPEATS * samples else int(REPEATS * samples)
 
 
 @kernels.portable

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from robustlib import checks, kernels
 from robustlib.arrays import Floats
-from robustlib.consensus.chance import log_binomial_tail
+from robustlib.consensus.luck import log_binomial_tail
 from robustlib.hough.centers import center_peaks
 from robustlib.hough.grids import Bytes, edge_map
 from robustlib.hough.peak import Peak, best_first

@@ -43,16 +43,14 @@ def random_rows(count: int, size: int, seed: int) -> Indices:
 @helper
 def cell_codes(points: Floats, cell: float) -> NDArray[np.uint64]:
     """Return a hash of each point's grid cell, or of the point itself if `cell` is 0."""
-    values, (count, width) = points.ravel(), points.shape
-    codes = np.empty(len(values), np.uint64)
-    for i in range(len(values)):
-        key = np.floor(values[i] / cell) if cell else values[i]
-        codes[i] = mix(np.float64(key).view(np.uint64) if key else ONE)  # -0.0 is 0.0
-    for row in range(count):
-        code = ONE
-        for column in range(width):
-            code = code * GOLDEN + codes[np.uintp(row * width + column)]
-        codes[row] = code
+    codes = np.empty(points.shape[1], np.uint64)
+    for row in range(len(codes)):
+        codes[row] = ONE if len(points) else mix(np.uint64(row))
+    for column in range(len(points)):
+        for row in range(len(codes)):
+            key = np.floor(points[column, row] / cell) if cell else points[column, row]
+            bits = np.float64(key).view(np.uint64) if key else ONE  # -0.0 is 0.0
+            codes[row] = mix(codes[row] ^ bits)
     return codes
 
 
@@ -60,18 +58,17 @@ def cell_codes(points: Floats, cell: float) -> NDArray[np.uint64]:
 def group_rows(
     points: Floats, cell: float, ranking: Indices
 ) -> tuple[Indices, Indices, Indices, Floats]:
-    """Group the points that share a grid cell, or are equal if `cell` is 0, with a hash table.
+    """Group the (d, n) points that share a grid cell, or are equal if `cell` is 0, by hashing.
 
-    Groups, and the members of each, come in the order of `ranking`. Returns each row's group;
-    `members` and `starts`, such that group g is `members[starts[g]:starts[g + 1]]`; and each
-    row's share of its group's one vote.
+    If d is 0, every row is a group. Groups, and the members of each, come in the order of
+    `ranking`, unless that is empty. Returns the fields of `consensus.evidence.Groups`.
     """
-    count, codes = len(points), cell_codes(points, cell)
+    count, codes = points.shape[1], cell_codes(points, cell)
     table = np.zeros(8 * count, np.uint32)  # 1 + the group in each slot
     group_codes, group_count = np.empty(count + 1, np.uint64), np.uintp(0)
     groups, sizes = np.empty(count, np.intp), np.zeros(count + 1, np.uint32)
     for i in range(count):
-        row = np.uintp(ranking[i])
+        row = np.uintp(ranking[i] if len(ranking) else i)
         slot = below(7 * count, codes[row])
         while table[slot] and group_codes[table[slot]] != codes[row]:
             slot += ONE
@@ -87,7 +84,7 @@ def group_rows(
         starts[group] = total  # the group's end, which moves to its start as it fills
     members, votes = np.empty(count, np.intp), np.empty(count)
     for i in range(count):
-        row = np.uintp(ranking[np.uintp(count - 1 - i)])
+        row = np.uintp(ranking[np.uintp(count - 1 - i)] if len(ranking) else count - 1 - i)
         own = np.uintp(groups[row])
         starts[own] -= 1
         members[np.uintp(starts[own])], votes[row] = row, 1 / sizes[own]

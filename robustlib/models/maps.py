@@ -125,17 +125,21 @@ class AffineFamily(Transform):
     @classmethod
     def _from_parts(cls, linear: Floats, shift: Floats) -> Self:
         """Build a map from an A that is known to belong to the family."""
-        matrix, transform = np.zeros((len(shift) + 1,) * 2), object.__new__(cls)
+        matrix = np.zeros((len(shift) + 1,) * 2)
         matrix[:-1, :-1], matrix[:-1, -1], matrix[-1, -1] = linear, shift, 1
-        transform._store(matrix=matrix)
-        return transform
+        return cls._holding(matrix)
 
     @classmethod
     def _from_local(cls, parameters: Floats, origin: Floats, unit: float) -> Self:
         """Convert the kernels' [A | t], which holds for `((src, dst) - origin) / unit`."""
-        d = len(origin) // 2
-        linear, shift = parameters.reshape(d, -1)[:, :d], unit * parameters[d :: d + 1]
-        return cls._from_parts(linear, origin[d:] + shift - linear.dot(origin[:d]))
+        return cls._holding(kernels.layout.affine_matrix(parameters, origin, unit))
+
+    @classmethod
+    def _holding(cls, matrix: Floats) -> Self:
+        """Build a map from a matrix that is known to belong to the family."""
+        transform = object.__new__(cls)
+        transform._store(matrix=matrix)
+        return transform
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)

@@ -72,7 +72,7 @@ class Problem:
         """
         keys = self.data[-1] if self.is_geometric else np.column_stack(self.data)
         everything = np.arange(self.count)
-        keys = np.ascontiguousarray(keys.reshape(self.count, -1))
+        keys = np.ascontiguousarray(keys.reshape(self.count, -1).T)
         groups, members, starts, _ = kernels.sampling.group_rows(keys, 0.0, everything)
         sizes = np.sort(np.diff(starts))[-self.sample_size :]
         if self.is_geometric and (self.sample_size > 1 or len(self.data) > 1):

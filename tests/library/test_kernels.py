@@ -1,5 +1,6 @@
 import itertools
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
@@ -11,30 +12,34 @@ from scipy.stats import binom, chisquare
 import robustlib as rl
 from robustlib import checks, kernels
 from robustlib.consensus import compiled
-from robustlib.consensus.attempt import search_for
-from robustlib.consensus.chance import log_binomial_tail
-from robustlib.models.geometries import GEOMETRIES
+from robustlib.consensus.attempt import Job
+from robustlib.consensus.luck import log_binomial_tail
+from robustlib.models.geometries import GEOMETRIES, geometry_of
 from tests.library.scenes import scene, seeds
 
 each_geometry = pytest.mark.parametrize(("family", "dimension"), GEOMETRIES)
 
 
-def searched(family, data):
-    return search_for(family, data, np.ones(len(data[0])), 3.0)
+def solving(family, data):
+    """Return a solver in the frame that a search would use, and what turns guesses into models."""
+    job = Job(family, data, None, checks.sample_size(family, data), 3.0, 0.99, 10, 0)
+    frame = compiled.attempt_on(job, np.arange(len(data[0])), geometry_of(family, data)).frame
+    solver, votes = frame.solver(job), np.ones(len(data[0]))
+    rough = kernels.layout.in_single_precision(solver.columns, votes)
+    return solver._replace(votes=votes, rough=rough), partial(frame.model, job)
 
 
 @each_geometry
 @given(seed=seeds)
 def test_the_kernels_agree_with_the_readable_models(family, dimension, seed):
     truth = scene(family, seed, 50, 10, dimension=dimension)
-    search, size = searched(family, truth.data), checks.sample_size(family, truth.data)
-    samples = np.arange(10 * size).reshape(10, -1)
-    _, guess, support, solvable = search.solver.best_of(samples, 0.0)
+    (solver, model_of), size = solving(family, truth.data), checks.sample_size(family, truth.data)
+    _, guess, support, solvable = solver.best_of(np.arange(10 * size).reshape(10, -1), 0.0)
     assert solvable > 0
-    assert truth.error(search.model(guess)) < 1e-6
-    errors = (search.model(guess).residuals(*truth.data) / 3) ** 2
-    if search.is_precise(guess):
-        assert_allclose(search.solver.measure(guess).errors, errors, atol=1e-9)
+    assert truth.error(model_of(guess)) < 1e-6
+    errors = (model_of(guess).residuals(*truth.data) / 3) ** 2
+    if family is not rl.Ellipse:
+        assert_allclose(solver.measure(guess).errors, errors, atol=1e-9)
     assert support == pytest.approx(np.sum(1 - np.minimum(errors, 1)), abs=0.05)
 
 
@@ -43,11 +48,11 @@ def test_the_kernels_agree_with_the_readable_models(family, dimension, seed):
 @given(seed=seeds)
 def test_refitting_converges_to_least_squares(family, dimension, seed):
     truth = scene(family, seed, 1500, noise=0.5, dimension=dimension)
-    search, size = searched(family, truth.data), checks.sample_size(family, truth.data)
-    guess = search.solver.best_of(np.arange(200 * size).reshape(200, -1), 0.0)[1]
+    (solver, model_of), size = solving(family, truth.data), checks.sample_size(family, truth.data)
+    guess = solver.best_of(np.arange(200 * size).reshape(200, -1), 0.0)[1]
     for _ in range(6):
-        guess = search.solver.refit(guess, 1e6, 1500)  # so wide that every weight is 1
-    found, best = search.model(guess), family.fit(*truth.data)
+        guess = solver.refit(guess, 1e6, 1500)  # so wide that every weight is 1
+    found, best = model_of(guess), family.fit(*truth.data)
     tolerance = 0.02 if family is rl.Ellipse else 1e-5
     assert_allclose(found.residuals(*truth.data), best.residuals(*truth.data), atol=tolerance)
     if hasattr(found, "matrix"):
@@ -76,8 +81,8 @@ def test_matches_that_move_together_are_the_best_company():
 
 @given(st.lists(st.tuples(*[st.sampled_from([-0.0, 0.0, 1.0, 2.5])] * 2), min_size=1))
 def test_equal_points_share_a_group_and_a_vote(points):
-    ranking = np.arange(len(points))
-    groups, members, starts, votes = kernels.sampling.group_rows(np.array(points), 0.0, ranking)
+    ranking, columns = np.arange(len(points)), np.array(points).T.copy()
+    groups, members, starts, votes = kernels.sampling.group_rows(columns, 0.0, ranking)
     distinct = list(dict.fromkeys(points))
     assert groups.tolist() == [distinct.index(point) for point in points]
     assert members.tolist() == groups.argsort(kind="stable").tolist()

@@ -24,7 +24,7 @@ def describe(entry: Entry) -> str:
 def table_row(race: Race) -> str:
     """Return a race as a row under `HEADER`."""
     peer = race.fastest_peer
-    ratio, target = f"{race.speed_up:.1f}" if race.speed_up >= 1 else f"{race.speed_up:.2g}", "none"
+    ratio, target = f"{float(f'{race.speed_up:.3g}'):,g}", "none"
     if race.target is not None:
         target = f"{race.target:g}x" + ("" if race.speed_up >= race.target else ", **missed**")
     cells = [race.job, race.case, race.measure, describe(race.ours)]

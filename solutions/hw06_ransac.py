@@ -803,8 +803,9 @@ symmetric = photo.copy()
 symmetric[far_side[:, 1], far_side[:, 0]] = photo[y, x]
 
 figure, (left, right) = figures.photographs([photo // 2 + 127, symmetric], height=3.3)
-for match in np.stack([src, dst], axis=2)[inliers]:
-    figures.draw_curve(left, *match, figures.INLIER, linewidth=0.6)
+gaps = np.full(src.shape, np.nan)  # a curve breaks at NaN, so one curve can draw every match
+x, y = np.stack([src, dst, gaps], axis=1)[inliers].reshape(-1, 2).T
+figures.draw_curve(left, x, y, figures.INLIER, linewidth=0.6)
 figures.draw_line(left, rl.Line(normal, offset), figures.ESTIMATE, label="your mirror")
 left.set_title("The matches that agree")
 right.set_title("One side, reflected")

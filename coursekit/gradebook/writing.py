@@ -11,9 +11,12 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from nbformat import NotebookNode
 from nbgrader import api, utils
-from sqlalchemy import text
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import NullPool, create_engine, inspect, text
 from sqlalchemy.exc import DatabaseError
 from traitlets.config.loader import PyFileConfigLoader
 
@@ -33,6 +36,7 @@ class GradebookWriter:
     def __init__(self, root: Path, homework: str) -> None:
         settings = PyFileConfigLoader(CONFIG, str(root)).load_config()
         course = settings.CourseDirectory.get("course_id", "default_course")
+        _stamp_if_new(gradebook_url(root))
         self.book = api.Gradebook(gradebook_url(root), course)
         self.name, self.commit = homework, self.book.db.commit
         self.close = self.book.close
@@ -181,6 +185,13 @@ def open_gradebook(root: Path, homework: str) -> Iterator[GradebookWriter]:
             yield gradebook
     except DatabaseError as error:
         raise CourseError(f"cannot write to {root / GRADEBOOK}: {error.orig}") from None
+
+
+def _stamp_if_new(url: str) -> None:
+    """Give a new gradebook its version. nbgrader would start a program for that, taking seconds."""
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        if not inspect(connection).get_table_names():
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
 
 
 def _source_columns(cell: NotebookNode) -> dict[str, Any]:

@@ -33,7 +33,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 # Of the extra `course`, these packages serve only to build, test and grade.
 TEACHERS_TOOLS = re.compile(
     r"(robustlib|hypothesis|jupytext|markdown-it-py|mdit-py-plugins|myst-nb|nbgrader|nbval|pytest"
-    r"|rich|sphinx[\w-]*|sqlalchemy|typer)(?![\w-])"
+    r"|alembic|rich|sphinx[\w-]*|sqlalchemy|typer)(?![\w-])"
 )
 
 

@@ -390,8 +390,8 @@ print(
 #
 # `rl.ransac`, the version for real work, does the former if you pass `min_inliers`, and the latter
 # if you do not. It also refits each promising hypothesis, and stops by the adaptive rule above, so
-# the threshold is all that you must supply. (Its very first call on your computer takes about ten
-# seconds, while numba compiles it.)
+# the threshold is all that you must supply. (Its very first call on your computer takes ten seconds
+# or more, while numba compiles it.)
 
 # %%
 try:

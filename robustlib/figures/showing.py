@@ -8,7 +8,8 @@ import base64
 import html
 import inspect
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from IPython.display import display
@@ -39,6 +40,21 @@ class Output:
         return str(self.forms["text/plain"])
 
 
+@contextmanager
+def _laid_out(figure: Figure) -> Iterator[None]:
+    """Fix a figure's layout for a while. `savefig` would draw the whole figure once to find it."""
+    engine, dpi = figure.get_layout_engine(), figure.dpi
+    try:
+        if engine:
+            figure.set_dpi(DOTS_PER_INCH)
+            engine.execute(figure)
+            figure.set_layout_engine(None)
+        yield
+    finally:
+        figure.set_dpi(dpi)
+        figure.set_layout_engine(engine)
+
+
 def picture(figure: Figure, alt: str) -> dict[str, str]:
     """Return the forms of a figure: a JPEG if it holds an image, otherwise a PNG, and its text.
 
@@ -50,7 +66,8 @@ def picture(figure: Figure, alt: str) -> dict[str, str]:
         raise ValueError("alt must say what the figure shows, for readers who cannot see it")
     kind, options = ("jpeg", JPEG) if any(axes.images for axes in figure.axes) else ("png", {})
     file = io.BytesIO()
-    figure.savefig(file, format=kind, dpi=DOTS_PER_INCH, pil_kwargs=dict(options))
+    with _laid_out(figure):
+        figure.savefig(file, format=kind, dpi=DOTS_PER_INCH, pil_kwargs=dict(options))
     source = f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"
     width = round(figure.get_figwidth() * PAGE_PIXELS_PER_INCH)
     tag = f'<img alt="{html.escape(alt)}" width="{width}" style="max-width:100%" src="{source}">'

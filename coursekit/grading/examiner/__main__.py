@@ -14,6 +14,7 @@ from coursekit.errors import CourseError
 from coursekit.grading.examiner.orders import Examiner
 from coursekit.grading.examiner.student_process import StudentProcess, kill_descendants
 from coursekit.grading.student.kernels import CompilingSign
+from coursekit.grading.student.preloading import preload
 from coursekit.grading.wire.frames import private_pipes
 
 
@@ -25,6 +26,7 @@ def main(place: Path) -> None:
     examiner = Examiner(StudentProcess(place, settings))
     CompilingSign(settings["sign"])  # a test may call the library too
     Thread(target=_listen, args=[incoming, orders], daemon=True).start()
+    preload(settings["preload"])
     while True:
         order, arguments = orders.get()
         try:

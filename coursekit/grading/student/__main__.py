@@ -11,12 +11,12 @@ import signal
 import socket
 import sys
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
 from coursekit.grading.student import confinement
 from coursekit.grading.student.kernels import CompilingSign
+from coursekit.grading.student.preloading import preload
 from coursekit.grading.student.services import serve
 from coursekit.grading.student.shell import Shell
 from coursekit.grading.wire.frames import private_pipes, write_frame
@@ -35,9 +35,7 @@ def main(settings: dict[str, Any]) -> None:
     shell = Shell.start()
     if not settings["forks"]:
         become_student(shell, settings, reader, writer)
-    for module in settings["preload"]:
-        with suppress(Exception):  # the notebook's own import will say what is wrong
-            import_module(module)
+    preload(settings["preload"])
     shell.run(WARM_UP)
     shell.reset()
     gc.freeze()  # so that a fork's collections do not copy every page

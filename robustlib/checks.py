@@ -108,8 +108,8 @@ def table(widths: Widths, arrays: Sequence[ArrayLike]) -> tuple[Floats, ...]:
     """Require arrays of one length. Those that have a choice of widths must choose alike."""
     checked: list[Floats] = []
     chosen: tuple[int, ...] = ()
-    for index, (name, options) in enumerate(widths.items()):
-        array = rows(name, arrays[index], *(chosen or options))
+    for (name, options), values in zip(widths.items(), arrays, strict=True):
+        array = rows(name, values, *(chosen or options))
         if checked and len(array) != len(checked[0]):
             lengths = f"{len(checked[0])} and {len(array)}"
             raise ValueError(f"{next(iter(widths))} and {name} must be equally long, not {lengths}")

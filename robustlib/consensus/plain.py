@@ -1,6 +1,5 @@
 """The search for any model class. It calls the class's own `fit` and `residuals`."""
 
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,15 +28,16 @@ class PlainSolver(NamedTuple):
         return max(8, 2 * (trials // 8))
 
     def best_of(self, samples: Indices, bar: float) -> tuple[int, Model | None, float, int]:
-        models = {}
+        winner, best, solvable = -1, None, 0
         for index, sample in enumerate(samples):
-            with suppress(ValueError, ArithmeticError):  # the ways to say "degenerate"
-                models[index] = self.family.fit(*(array[sample] for array in self.data))
-        winner = -1
-        for index, model in models.items():
+            try:
+                model = self.family.fit(*(array[sample] for array in self.data))
+            except (ValueError, ArithmeticError):  # the ways to say "degenerate"
+                continue
+            solvable += 1
             if (support := self.measure(model).support) > bar:
-                winner, bar = index, support
-        return winner, models.get(winner), bar, len(models)
+                winner, best, bar = index, model, support
+        return winner, best, bar, solvable
 
     def measure(self, guess: Model) -> Candidate:
         errors = self.squared_errors(guess)

@@ -1,9 +1,9 @@
-"""Small pieces of linear algebra that the geometries share."""
+"""Small pieces of linear algebra that many kernels share."""
 
 import numpy as np
 
 from robustlib.arrays import Floats
-from robustlib.kernels.compiling import helper
+from robustlib.kernels.compiling import formula, helper
 
 Point = tuple[float, float]
 Vector = tuple[float, float, float]
@@ -17,21 +17,23 @@ def point(columns: Floats, row: int, first_column: int = 0) -> Point:
     return columns[first_column, np.uintp(row)], columns[first_column + 1, np.uintp(row)]
 
 
-@helper
+@formula
+def point_at(columns: Floats, row: int, first_column: int = 0) -> Vector:
+    """Return one point in 3D."""
+    x, place = first_column, np.uintp(row)
+    return columns[x, place], columns[x + 1, place], columns[x + 2, place]
+
+
+@formula
+def minus(u: Vector, v: Vector) -> Vector:
+    """Return u − v."""
+    return u[0] - v[0], u[1] - v[1], u[2] - v[2]
+
+
+@formula
 def edge(columns: Floats, start: int, end: int, first_column: int = 0) -> Vector:
     """Return the vector in 3D from one row to another."""
-    x, y, z, tail, head = (
-        first_column,
-        first_column + 1,
-        first_column + 2,
-        np.uintp(start),
-        np.uintp(end),
-    )
-    return (
-        columns[x, head] - columns[x, tail],
-        columns[y, head] - columns[y, tail],
-        columns[z, head] - columns[z, tail],
-    )
+    return minus(point_at(columns, end, first_column), point_at(columns, start, first_column))
 
 
 @helper

@@ -39,6 +39,13 @@ def keeps_distances(columns: Floats, sample: Indices) -> bool:
 
 
 @formula
+def drop_scale(columns: Floats, sample: Indices, m: Floats) -> None:
+    """Turn a sample's similarity into its rigid map."""
+    straighten(m, len(columns) // 2, 1.0)
+    send_centroid(columns, sample, m)
+
+
+@formula
 def solve_shift(columns: Floats, sample: Indices, m: Floats) -> bool:
     """Write the translation through one match into `m`."""
     for entry in range(len(m)):

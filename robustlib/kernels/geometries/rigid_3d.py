@@ -12,8 +12,8 @@ step = motions.rigid_step
 @formula
 def solve(columns: Floats, sample: Indices, m: Floats) -> bool:
     """Write the map nearest to the sample into `m`, unless its matches cannot all be inliers."""
-    if not (motions.keeps_distances(columns, sample) and similarity_3d.solve(columns, sample, m)):
-        return False
-    motions.straighten(m, 3, 1.0)
-    motions.send_centroid(columns, sample, m)
-    return True
+    if is_solved := motions.keeps_distances(columns, sample) and similarity_3d.solve(
+        columns, sample, m
+    ):
+        motions.drop_scale(columns, sample, m)
+    return is_solved

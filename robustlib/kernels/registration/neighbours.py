@@ -7,10 +7,10 @@ a point's number. Ranks sort as the distances do, so one vectorised minimum give
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import Vector, dot
+from robustlib.kernels.algebra import Vector, dot, point_at
 from robustlib.kernels.compiling import formula, kernel
 from robustlib.kernels.registration.kdtree import FAN, LEAF_SIZE, Tree
-from robustlib.kernels.registration.points import point_at, squared_distance
+from robustlib.kernels.registration.points import squared_distance
 
 NUMBER, LAST_RANK = LEAF_SIZE - 1, 2**63 - 1
 # A walk down the tree: its node, its leaf's first row, and the ranks of the nearest box

@@ -3,10 +3,10 @@
 import numpy as np
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import dot
+from robustlib.kernels.algebra import dot, minus, point_at
 from robustlib.kernels.compiling import kernel
 from robustlib.kernels.registration.kdtree import Tree
-from robustlib.kernels.registration.points import mapped, minus, point_at, rows_of
+from robustlib.kernels.registration.points import mapped, rows_of
 from robustlib.kernels.registration.tangents import Patches
 
 # The table's rows. The first three take three each.

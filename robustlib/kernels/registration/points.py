@@ -2,26 +2,11 @@
 
 from typing import TypeAlias
 
-import numpy as np
-
 from robustlib.arrays import Floats
-from robustlib.kernels.algebra import Vector, dot
+from robustlib.kernels.algebra import Vector, dot, minus
 from robustlib.kernels.compiling import formula
 
 Row: TypeAlias = tuple[Vector, float]  # of an affine map: a gradient and a constant
-
-
-@formula
-def point_at(columns: Floats, row: int) -> Vector:
-    """Return one point of a table whose first rows are x, y and z."""
-    place = np.uintp(row)
-    return columns[0, place], columns[1, place], columns[2, place]
-
-
-@formula
-def minus(a: Vector, b: Vector) -> Vector:
-    """Subtract two points."""
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
 @formula

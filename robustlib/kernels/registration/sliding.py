@@ -6,10 +6,10 @@ The six amounts of a small motion are its turn ω and its shift. In 2D, three of
 import numpy as np
 
 from robustlib.arrays import Floats
-from robustlib.kernels.algebra import Vector, dot, free_step, weighted_system
+from robustlib.kernels.algebra import Vector, dot, free_step, minus, point_at, weighted_system
 from robustlib.kernels.compiling import kernel
 from robustlib.kernels.registration.pairing import NORMAL, TARGET
-from robustlib.kernels.registration.points import mapped, minus, point_at, rows_of
+from robustlib.kernels.registration.points import mapped, rows_of
 
 RIDGE = 1e-9  # keeps the step at zero along a direction that the planes leave free
 

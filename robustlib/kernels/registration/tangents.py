@@ -6,12 +6,12 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from robustlib.arrays import Floats, Indices
-from robustlib.kernels.algebra import Vector, dot
+from robustlib.kernels.algebra import Vector, dot, minus, point_at
 from robustlib.kernels.compiling import formula, kernel
 from robustlib.kernels.registration.kdtree import FAN, LEAF_SIZE, Tree
 from robustlib.kernels.registration.morton import Rows
 from robustlib.kernels.registration.neighbours import squared_gap
-from robustlib.kernels.registration.points import minus, point_at, squared_distance
+from robustlib.kernels.registration.points import squared_distance
 
 PATCH_SIZE, LARGEST_PATCH = 12, 108
 LEAF_SHARE = 500  # a leaf that holds more than one in so many of the points is no patch
